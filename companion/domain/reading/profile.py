@@ -1,0 +1,56 @@
+"""How a character talks, as staff describe it in five fields."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Any
+
+from pydantic import ConfigDict, Field, StringConstraints, TypeAdapter, ValidationError
+
+from companion.domain.reading.results import FarewellType
+
+Phrase = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
+Weight = Annotated[float, Field(ge=0, le=1)]
+
+
+class ProfileError(ValueError):
+    """A profile that cannot be used. `field` names the one at fault."""
+
+    def __init__(self, field: str, message: str) -> None:
+        super().__init__(message)
+        self.field = field
+
+
+@dataclass(frozen=True)
+class PhraseMeaning:
+    """What a phrase means when this character says it."""
+
+    meaning: str = ""
+    sentiment: Annotated[float, Field(ge=-1, le=1)] | None = None
+    trait: str = ""
+
+
+@dataclass(frozen=True)
+class Profile:
+    __pydantic_config__ = ConfigDict(extra="forbid")
+
+    speech_patterns: tuple[Phrase, ...] = ()
+    character_phrases: dict[Phrase, PhraseMeaning] = field(default_factory=dict)
+    tsundere_indicators: dict[Phrase, Weight] = field(default_factory=dict)
+    farewell_phrases: dict[Phrase, FarewellType] = field(default_factory=dict)
+    character_traits: dict[Phrase, Weight] = field(default_factory=dict)
+
+    def to_dict(self) -> dict[str, Any]:
+        plain: dict[str, Any] = _PROFILE.dump_python(self, mode="json")
+        return plain
+
+    @staticmethod
+    def from_dict(plain: Mapping[str, Any]) -> "Profile":
+        try:
+            return _PROFILE.validate_python(plain)
+        except ValidationError as error:
+            first = error.errors()[0]
+            path = [str(step) for step in first["loc"]] or ["profile"]
+            raise ProfileError(path[0], f"{' > '.join(path)}: {first['msg']}") from None
+
+
+_PROFILE = TypeAdapter(Profile)
