@@ -1,0 +1,1 @@
+"""Reading Japanese and English chat: normalising, tokens, phrases, sentiment and abuse."""

@@ -1,0 +1,158 @@
+"""Multinomial logistic regression over named features, kept as plain arrays.
+
+Features are stored by their CRC-32, so a weights file holds numbers and label names only.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from io import BytesIO
+from pathlib import Path
+from typing import Self
+from zipfile import BadZipFile
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+from agl.text.features import Features
+
+Floats = NDArray[np.floating]
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    features: Features
+    label: str
+    weight: float = 1.0
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class LinearClassifier:
+    labels: tuple[str, ...]
+    keys: NDArray[np.uint32]  # sorted
+    weights: Floats  # one row for each key, one column for each label
+    bias: Floats
+
+    def logits(self, features: Features) -> Floats:
+        rows, values = _look_up(self.keys, features)
+        logits: Floats = values @ self.weights[rows] + self.bias
+        return logits
+
+    def probabilities(self, features: Features) -> dict[str, float]:
+        return dict(zip(self.labels, softmax(self.logits(features)).tolist(), strict=True))
+
+    def predict(self, features: Features) -> str:
+        return self.labels[int(self.logits(features).argmax())]
+
+    def plus(self, adjustment: "LinearClassifier") -> Self:
+        """This model with an adjustment from `train(..., on_top_of=self)` added in."""
+        if adjustment.labels != self.labels:
+            raise ValueError(f"An adjustment for {adjustment.labels} does not fit {self.labels}.")
+        keys = np.union1d(self.keys, adjustment.keys)
+        weights = np.zeros((len(keys), len(self.labels)), np.float32)
+        for model in (self, adjustment):
+            weights[np.searchsorted(keys, model.keys)] += model.weights
+        return type(self)(self.labels, keys, weights, self.bias + adjustment.bias)
+
+    def to_bytes(self) -> bytes:
+        """The model as an .npz file."""
+        file = BytesIO()
+        weights = self.weights.astype(np.float16)
+        np.savez_compressed(
+            file, labels=self.labels, keys=self.keys, weights=weights, bias=self.bias
+        )
+        return file.getvalue()
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> Self:
+        try:
+            with np.load(BytesIO(content), allow_pickle=False) as arrays:
+                labels, weights = arrays["labels"].tolist(), arrays["weights"].astype(np.float32)
+                return cls(tuple(labels), arrays["keys"], weights, arrays["bias"])
+        except (BadZipFile, EOFError, KeyError, ValueError) as error:
+            raise ValueError(f"These are not a classifier's weights: {error}") from error
+
+    def save(self, path: Path) -> None:
+        path.write_bytes(self.to_bytes())
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        return cls.from_bytes(path.read_bytes())
+
+
+def train(
+    examples: Sequence[Example],
+    *,
+    penalty: float = 0.25,
+    min_count: int = 1,
+    balanced: bool = False,
+    on_top_of: LinearClassifier | None = None,
+) -> LinearClassifier:
+    """Fit a model; the same examples always give the same one.
+
+    `penalty` pulls weights towards zero, `min_count` drops rarer features, and `balanced` gives
+    every label the same total weight. With `on_top_of`, the result is a small adjustment, to be
+    added with `plus`. It has no bias, so a line that shares nothing with the examples is read as
+    before, and the examples may all have one label.
+    """
+    # SciPy takes most of a second to import, and reading a line never needs it.
+    from scipy.optimize import minimize  # noqa: PLC0415
+    from scipy.sparse import csr_array  # noqa: PLC0415
+
+    if not examples:
+        raise ValueError("There are no examples to train on.")
+    seen = {example.label for example in examples}
+    labels = on_top_of.labels if on_top_of else tuple(sorted(seen))
+    if unknown := seen - set(labels):
+        raise ValueError(f"The model has the labels {labels}, and not {sorted(unknown)}.")
+
+    hashed = np.concatenate([_hashes(example.features) for example in examples])
+    keys, counts = np.unique(hashed, return_counts=True)
+    keys = keys[counts >= min_count]
+    columns, values = zip(*(_look_up(keys, example.features) for example in examples), strict=True)
+    matrix = csr_array(
+        (np.concatenate(values), np.concatenate(columns), np.cumsum([0, *map(len, columns)])),
+        shape=(len(examples), len(keys)),
+    )
+    truth = np.array([[example.label == label for label in labels] for example in examples])
+    importance = np.array([[example.weight] for example in examples], dtype=float)
+    if balanced:
+        totals = (truth * importance).sum(axis=0)
+        importance *= importance.sum() / len(seen) / (truth @ totals)[:, None]
+    offsets = np.array([on_top_of.logits(e.features) for e in examples]) if on_top_of else 0.0
+
+    def loss_and_gradient(flat: Floats) -> tuple[float, Floats]:
+        bias, weights = flat[: len(labels)], flat[len(labels) :].reshape(-1, len(labels))
+        predicted = softmax(matrix @ weights + bias + offsets)
+        errors = (predicted - truth) * importance
+        loss = -(np.log(predicted[truth] + 1e-12) * importance[:, 0]).sum()
+        bias_gradient = np.zeros_like(bias) if on_top_of else errors.sum(axis=0)
+        gradient = np.append(bias_gradient, matrix.T @ errors + penalty * weights)
+        return loss + penalty / 2 * (weights**2).sum(), gradient
+
+    start = np.zeros((len(keys) + 1) * len(labels))
+    options = {"maxiter": 300, "ftol": 1e-6}
+    fitted = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", options=options).x
+    fitted = fitted.reshape(-1, len(labels))
+    # Rounded as the file will round them, so a model reads the same before and after saving.
+    weights = fitted[1:].astype(np.float16).astype(np.float32)
+    return LinearClassifier(labels, keys, weights, fitted[0])
+
+
+def softmax(logits: Floats) -> Floats:
+    exponentials = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    probabilities: Floats = exponentials / exponentials.sum(axis=-1, keepdims=True)
+    return probabilities
+
+
+def _hashes(features: Features) -> NDArray[np.uint32]:
+    return np.array([crc32(name.encode(errors="replace")) for name in features], np.uint32)
+
+
+def _look_up(keys: NDArray[np.uint32], features: Features) -> tuple[NDArray[np.intp], Floats]:
+    """The rows of the features that are among `keys`, and those features' values."""
+    hashes = _hashes(features)
+    rows = np.searchsorted(keys, hashes)
+    known = rows < len(keys)
+    known[known] = keys[rows[known]] == hashes[known]
+    return rows[known], np.fromiter(features.values(), float)[known]
