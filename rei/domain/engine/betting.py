@@ -1,0 +1,185 @@
+"""Whose turn it is and what they may do, as pokerkit rules it.
+
+pokerkit is told the bets one at a time and never sees a card, so it cannot invent or leak one.
+"""
+
+from typing import Any, cast
+
+import pokerkit
+
+from rei.domain.engine.players import Player
+from rei.domain.hand import Action, ActionType, HandSpec, Phase, Post, PostType
+from rei.domain.money import ZERO, Chips, format_chips
+from rei.domain.tape import Legal
+
+_AUTOMATIONS = (
+    pokerkit.Automation.ANTE_POSTING,
+    pokerkit.Automation.BET_COLLECTION,
+    pokerkit.Automation.BLIND_OR_STRADDLE_POSTING,
+)
+_FACE_DOWN = (pokerkit.Card.UNKNOWN,)
+
+
+class _Rules(pokerkit.State):
+    def verify_folding(self) -> None:
+        """Players do fold when they could check, which pokerkit refuses or warns about."""
+
+
+class Betting:
+    def __init__(self, spec: HandSpec, players: list[Player], posts: tuple[Post, ...]) -> None:
+        self._players = players
+        self._recorded = spec.result is not None
+        self._rules = _start_rules(spec, players, posts)
+        for index in range(len(players)):
+            self._rules.deal_hole(_FACE_DOWN, index)
+
+    @property
+    def is_over(self) -> bool:
+        """Nobody can bet again in this hand."""
+        return sum(1 for player in self._players if player.behind and not player.folded) < 2
+
+    @property
+    def actor(self) -> Player | None:
+        if (index := self._rules.actor_index) is None:
+            return None
+        player = self._players[index]
+        return None if self.is_over and player.bet >= self._highest_bet else player
+
+    def next_street(self) -> None:
+        if not self.is_over:
+            self._rules.deal_board(_FACE_DOWN)
+
+    def legal(self, player: Player) -> Legal:
+        to_match = self._highest_bet if self.is_over else cast(Chips, max(self._rules.bets))
+        call = min(to_match - player.bet, player.behind)
+        least = None if self.is_over else self._rules.min_completion_betting_or_raising_to_amount
+        return Legal(
+            check=not call,
+            call=call,
+            min_raise_to=cast(Chips | None, least),
+            max_raise_to=None if least is None else player.all_in_to,
+            all_in=least is not None or call == player.behind,
+        )
+
+    def take(self, player: Player, action: Action, legal: Legal) -> ActionType | None:
+        """Play the action and say what it amounts to, or None if it is not legal."""
+        is_turn = player is self.actor
+        if action.type is ActionType.FOLD:
+            player.folded = True
+            if is_turn:
+                self._rules.fold()
+            return ActionType.FOLD
+
+        call_to = player.bet + legal.call
+        amount_to = self._amount_meant(player, action, legal)
+        if amount_to is None:
+            return None
+        if amount_to == call_to:
+            taken = ActionType.CALL if legal.call else ActionType.CHECK
+        else:
+            taken = ActionType.RAISE if self._is_opened else ActionType.BET
+        if amount_to > call_to and legal.min_raise_to is not None:
+            self._rules.complete_bet_or_raise_to(cast(int, amount_to))
+        elif is_turn:
+            self._rules.check_or_call()
+        player.bet_to(amount_to)
+        return taken
+
+    def describe(self, player: Player, legal: Legal) -> str:
+        """The legal actions in words, for an error."""
+        options = ["FOLD"]
+        options.append(
+            f"CALL to {format_chips(player.bet + legal.call)}" if legal.call else "CHECK"
+        )
+        if legal.min_raise_to is not None:
+            sizes = dict.fromkeys(map(format_chips, (legal.min_raise_to, player.all_in_to)))
+            options.append(f"{'RAISE' if self._is_opened else 'BET'} to {'-'.join(sizes)}")
+        if legal.all_in:
+            options.append("ALLIN")
+        return f"{player.seat.name} (chair {player.chair}) may {', '.join(options)}."
+
+    @property
+    def _highest_bet(self) -> Chips:
+        return max(player.bet for player in self._players)
+
+    @property
+    def _is_opened(self) -> bool:
+        return bool(self._highest_bet or any(self._rules.bets))
+
+    def _amount_meant(self, player: Player, action: Action, legal: Legal) -> Chips | None:
+        stated, call_to = action.amount_to, player.bet + legal.call
+        match action.type:
+            case ActionType.CHECK if legal.check and stated in (None, ZERO, player.bet):
+                return call_to
+            case ActionType.CALL if player.bet < max(self._rules.bets):
+                # Clients write a short call either as what was paid or as the bet that it faced.
+                return call_to if stated in (None, call_to, max(self._rules.bets)) else None
+            case ActionType.ALLIN if stated in (None, player.all_in_to):
+                if legal.call == player.behind or self.is_over:
+                    return call_to
+                return self._raise_to(player, player.all_in_to, legal)
+            case ActionType.BET | ActionType.RAISE if stated is not None:
+                opens = action.type is ActionType.BET
+                if stated > call_to and opens != self._is_opened:
+                    return self._raise_to(player, stated, legal)
+        return None
+
+    def _raise_to(self, player: Player, amount: Chips, legal: Legal) -> Chips | None:
+        if amount > player.all_in_to:
+            return None
+        if legal.min_raise_to is not None:
+            return amount if amount >= legal.min_raise_to else None
+        # Sites allow a raise that no opponent has the chips to match; the excess comes back.
+        if self.is_over:
+            return player.bet + legal.call if self._recorded else None
+        opponents = (p for p in self._players if p is not player and not p.folded)
+        return amount if all(p.all_in_to <= player.bet + legal.call for p in opponents) else None
+
+
+def _start_rules(spec: HandSpec, players: list[Player], posts: tuple[Post, ...]) -> _Rules:
+    by_chair = {player.chair: player for player in players}
+    blinds = {player: player.bet for player in players}
+    last_blind = None
+    for post in posts:
+        player = by_chair[post.chair]
+        if post.type is PostType.BIG_BLIND and _full_blind_is_owed(spec, by_chair):
+            # pokerkit would let the others call a short big blind for less.
+            blinds[player] = max(player.bet, spec.table.bb) if not player.behind else player.bet
+        if post.type in (PostType.BIG_BLIND, PostType.STRADDLE):
+            last_blind = player
+
+    # Antes do not affect the betting. A token one lets a player with nothing behind sit all-in.
+    stacks: list[Any] = [1 + blinds[player] + player.behind for player in players]
+    # pokerkit starts the action after the highest positive blind, and swaps them heads-up.
+    signed: list[Any] = [blinds[p] if p is last_blind else -blinds[p] for p in players]
+    if len(players) == 2:
+        signed.reverse()
+    min_bet, position = cast(int, spec.table.bb), pokerkit.Opening.POSITION
+    preflop = pokerkit.Street(False, (False,), 0, False, position, min_bet, None)
+    postflop = (pokerkit.Street(False, (), 1, False, position, min_bet, None) for _ in range(3))
+    return _Rules(
+        automations=_AUTOMATIONS,
+        deck=pokerkit.Deck.ROYAL_HOLDEM,  # never dealt from, but scanned at each deal, so small
+        hand_types=(pokerkit.StandardHighHand,),
+        streets=(preflop, *postflop),
+        betting_structure=pokerkit.BettingStructure.NO_LIMIT,
+        ante_trimming_status=False,
+        raw_antes=1,
+        raw_blinds_or_straddles=signed,
+        bring_in=0,
+        raw_starting_stacks=stacks,
+        player_count=len(players),
+    )
+
+
+def _full_blind_is_owed(spec: HandSpec, players: dict[int, Player]) -> bool:
+    """True by the usual rule, unless the record shows that this table lets players pay less."""
+    least = {ActionType.CALL: spec.table.bb, ActionType.RAISE: 2 * spec.table.bb}
+    return not any(
+        action.amount_to < min(least[action.type], players[action.chair].all_in_to)
+        for action in spec.actions
+        if action.phase is Phase.PREFLOP
+        and action.type in least
+        and action.chair in players
+        and action.amount_to is not None
+    )
