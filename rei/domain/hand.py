@@ -9,6 +9,8 @@ from rei.domain.cards import Cards
 from rei.domain.money import ZERO, Chips
 
 MAX_SEATS = 10
+MAX_POSTS = 4 * MAX_SEATS
+MAX_ACTIONS = 500
 
 
 class Phase(StrEnum):

@@ -6,8 +6,20 @@ Chips = Decimal
 
 ZERO = Decimal(0)
 CENT = Decimal("0.01")
-# A whole table of such stacks still fits a JSON number to the cent.
+# Up to here a JSON number holds every cent.
 MAX_CHIPS = Decimal(10**12)
+
+
+def to_chips(value: object) -> Chips:
+    """Read a number of either sign. Programs that add floats leave noise far below a cent."""
+    try:
+        exact = Decimal(str(value))
+        amount = exact.quantize(CENT)
+        if abs(exact - amount) < CENT / 1000 and abs(amount) <= MAX_CHIPS:
+            return amount
+    except ArithmeticError:
+        pass
+    raise ValueError(f"{str(value)[:30]!r} is not an amount in whole cents, up to {MAX_CHIPS:,}.")
 
 
 def as_number(amount: Chips) -> int | float:

@@ -21,8 +21,13 @@ _FACE_DOWN = (pokerkit.Card.UNKNOWN,)
 
 
 class _Rules(pokerkit.State):
+    """pokerkit without the checks that real tables do not make. `Betting` vets each action."""
+
     def verify_folding(self) -> None:
-        """Players do fold when they could check, which pokerkit refuses or warns about."""
+        """Players do fold when they could check."""
+
+    def verify_completion_betting_or_raising_to(self, amount: int | None = None) -> int:
+        return cast(int, amount)
 
 
 class Betting:
@@ -78,7 +83,7 @@ class Betting:
             taken = ActionType.CALL if legal.call else ActionType.CHECK
         else:
             taken = ActionType.RAISE if self._is_opened else ActionType.BET
-        if amount_to > call_to and legal.min_raise_to is not None:
+        if amount_to > call_to:
             self._rules.complete_bet_or_raise_to(cast(int, amount_to))
         elif is_turn:
             self._rules.check_or_call()
@@ -128,7 +133,10 @@ class Betting:
         if amount > player.all_in_to:
             return None
         if legal.min_raise_to is not None:
-            return amount if amount >= legal.min_raise_to else None
+            # Sites differ on the least raise over an all-in, so there the record is trusted.
+            over_all_in = any(p.bet == self._highest_bet and not p.behind for p in self._players)
+            trusted = self._recorded and over_all_in and self._is_opened
+            return amount if amount >= legal.min_raise_to or trusted else None
         # Sites allow a raise that no opponent has the chips to match; the excess comes back.
         if self.is_over:
             return player.bet + legal.call if self._recorded else None

@@ -3,13 +3,33 @@
 from collections.abc import Iterator
 
 from rei.domain.cards import Card
-from rei.domain.hand import BOARD_SIZES, MAX_SEATS, HandError, HandSpec, Table
+from rei.domain.hand import (
+    BOARD_SIZES,
+    MAX_ACTIONS,
+    MAX_POSTS,
+    MAX_SEATS,
+    HandError,
+    HandSpec,
+    Table,
+)
+from rei.domain.money import MAX_CHIPS
 
 
 def check_deal(spec: HandSpec) -> None:
+    _check_size(spec)
     _check_table(spec.table)
     _check_seats(spec)
     _check_cards(spec)
+
+
+def _check_size(spec: HandSpec) -> None:
+    posts, runs = len(spec.posts or ()), len(spec.extra_boards)
+    if len(spec.actions) > MAX_ACTIONS or posts > MAX_POSTS or runs > MAX_SEATS:
+        detail = f"A hand has at most {MAX_ACTIONS} actions and {MAX_POSTS} forced bets."
+        raise HandError("hand_too_large", detail, "actions")
+    cash_outs = [abs(seat.cash_out) for seat in spec.result.nets] if spec.result else []
+    if sum([spec.table.house_chips, *cash_outs, *(s.stack for s in spec.seats)]) > MAX_CHIPS:
+        raise HandError("hand_too_large", f"A table holds at most {MAX_CHIPS:,} chips.", "seats")
 
 
 def _check_table(table: Table) -> None:

@@ -1,13 +1,33 @@
 """Reads hand histories, telling the format from the content."""
 
+import re
 from collections.abc import Iterator
 
-from rei.domain.readers.phh import read_phh
+from rei.domain.hand import HandError
+from rei.domain.readers.phh import is_phh, read_phh
 from rei.domain.readers.records import ReadHand, Rejection, Source
+from rei.domain.readers.spec_json import is_spec_json, read_spec_json
+from rei.domain.readers.text import is_site_text, read_site_text
 
 __all__ = ["ReadHand", "Rejection", "Source", "read_hands"]
 
+_LINE_END = re.compile(r"\r+\n?")
+_INVISIBLE = re.compile("[\0\x1a\u200b\ufeff]")
+
 
 def read_hands(text: str) -> Iterator[ReadHand | Rejection]:
-    """Every hand in the text, played through the engine, or the reason why it could not be."""
-    return read_phh(text)
+    """Every hand in the text, played through the engine, or the reason why it could not be.
+
+    Raises `HandError` if the text is in no known format.
+    """
+    text = _INVISIBLE.sub("", _LINE_END.sub("\n", text)).replace("\xa0", " ")
+    if is_spec_json(text):
+        return read_spec_json(text)
+    if is_phh(text):
+        return read_phh(text)
+    if is_site_text(text):
+        return read_site_text(text)
+    raise HandError(
+        "unknown_format",
+        "No hand was found. Send PHH, a HandSpec, or PokerStars or GGPoker text in English.",
+    )

@@ -23,7 +23,7 @@ from rei.domain.hand import (
     StatedResult,
     Table,
 )
-from rei.domain.money import CENT, MAX_CHIPS, ZERO, Chips
+from rei.domain.money import CENT, ZERO, Chips, to_chips
 from rei.domain.readers.records import (
     MAX_NAME_LENGTH,
     ReadHand,
@@ -61,7 +61,7 @@ def read_phh(text: str) -> Iterator[ReadHand | Rejection]:
         try:
             fields = _load(body)
             if isinstance(number := fields.get("hand"), int | str):
-                source_id = str(number)[:MAX_NAME_LENGTH]
+                source_id = _label(number)
             yield _read_hand(source_id, fields)
         except HandError as error:
             yield Rejection.of(source_id, error)
@@ -110,7 +110,7 @@ def _read_hand(source_id: str, fields: dict[str, Any]) -> ReadHand:
     seats = tuple(
         Seat(
             chair,
-            str(names[chair])[:MAX_NAME_LENGTH] or f"p{chair + 1}",
+            _label(names[chair]) or f"p{chair + 1}",
             stacks[chair],
             record.holes.get(chair, ()),
             mucks=chair in record.mucked,
@@ -125,7 +125,7 @@ def _read_hand(source_id: str, fields: dict[str, Any]) -> ReadHand:
     if result := _stated_result(fields, stacks, tape):
         spec = replace(spec, table=replace(table, chip=None), result=result)
         tape = play(spec)
-    currency = str(fields.get("currency", ""))
+    currency = _label(fields.get("currency", ""))
     return ReadHand(Source.PHH, source_id, spec, tape, currency if len(currency) == 3 else "")
 
 
@@ -142,7 +142,7 @@ def _forced_bets(fields: dict[str, Any], count: int) -> tuple[Table, tuple[Post,
 
     live = [(chair, blind) for chair, blind in zip(chairs, blinds, strict=True) if blind > 0]
     kinds = [PostType.SMALL_BLIND] * (len(live) > 1 and blinds[0] > 0) + [PostType.BIG_BLIND]
-    sizes = {}
+    sizes: dict[PostType, Chips] = {}
     for place, (chair, blind) in enumerate(live):
         kind = kinds[place] if place < len(kinds) else PostType.STRADDLE
         if kind is PostType.STRADDLE and blind <= sizes[PostType.BIG_BLIND]:
@@ -220,7 +220,7 @@ class _Record:
                     self._act(chair, ActionType.CHECK)
             case [player, "cbr", amount]:
                 kind = ActionType.RAISE if any(self.bets) else ActionType.BET
-                self._act(self._chair(player), kind, _amount(amount, "A bet"))
+                self._act(self._chair(player), kind, _amount(amount, "actions"))
             case _:
                 raise ValueError("hold'em has no such action.")
 
@@ -256,6 +256,10 @@ class _Record:
             self.bets[chair] = amount_to
 
 
+def _label(value: object) -> str:
+    return str(value).replace("\0", "")[:MAX_NAME_LENGTH]
+
+
 def _list(fields: dict[str, Any], key: str, count: int | None = None) -> list[Any]:
     values = fields.get(key)
     if not isinstance(values, list) or count not in (None, len(values)):
@@ -270,18 +274,11 @@ def _amounts(
     return [_amount(value, key, signed=signed) for value in _list(fields, key, count)]
 
 
-def _amount(value: object, name: str, *, signed: bool = False) -> Chips:
+def _amount(value: object, key: str, *, signed: bool = False) -> Chips:
     try:
-        exact = Decimal(str(value))
-        amount = exact.quantize(CENT)
-        # Writers that add floats leave noise far below a cent.
-        if (
-            abs(exact - amount) < CENT / 1000
-            and (-MAX_CHIPS if signed else 0) <= amount <= MAX_CHIPS
-        ):
-            return amount
-    except (ArithmeticError, ValueError):
-        pass
-    raise HandError(
-        "malformed", f"{name} must be a known amount in whole cents, not {value!s:.30}."
-    )
+        amount = to_chips(value)
+    except ValueError as error:
+        raise HandError("malformed", f"In {key}, {error}") from error
+    if amount < 0 and not signed:
+        raise HandError("malformed", f"An amount in {key} is below zero.")
+    return amount

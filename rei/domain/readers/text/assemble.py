@@ -1,0 +1,126 @@
+"""Turns a transcript into a `HandSpec`, once its sums agree with its own stated pot."""
+
+from rei.domain.hand import (
+    MAX_SEATS,
+    HandError,
+    HandSpec,
+    Phase,
+    Post,
+    PostType,
+    Seat,
+    StatedNet,
+    StatedResult,
+    Table,
+)
+from rei.domain.money import ZERO, Chips, format_chips
+from rei.domain.readers.text.header import Header
+from rei.domain.readers.text.transcript import Entry, Transcript
+
+
+def assemble(header: Header, hand: Transcript) -> HandSpec:
+    if hand.total_pot is None:
+        raise HandError("incomplete_hand", "The hand is cut off before its summary and total pot.")
+    if hand.button is None:
+        raise HandError("malformed", "No line says which seat is the button.")
+    entries = [entry for entry in hand.entries.values() if _is_dealt_in(entry)]
+    if len(entries) < 2:
+        raise HandError("invalid_seats", "A hand needs at least two players.")
+
+    result = _result(hand, entries, hand.total_pot)
+    button = _button(hand, entries, hand.button)
+    face_up = [entry for entry in entries if entry.dealt_face_up]
+    hero = face_up[0] if len(face_up) == 1 else hand.entries.get("Hero")
+    seats = tuple(
+        Seat(e.chair, e.name, e.stack, e.hole, is_hero=e is hero, mucks=_mucks(e)) for e in entries
+    )
+    return HandSpec(
+        table=_table(header, hand, entries, button),
+        dealer_chair=button,
+        seats=seats,
+        actions=tuple(hand.actions),
+        board=hand.boards.get(0, ()),
+        extra_boards=tuple(board for run, board in sorted(hand.boards.items()) if run),
+        posts=(*hand.posts, *_unprinted_big_blind(hand, entries, button)),
+        result=result,
+    )
+
+
+def _is_dealt_in(entry: Entry) -> bool:
+    # In a tournament, players who sit out are dealt in and folded, so they take part.
+    return entry.takes_part or (entry.in_summary and entry.stack > 0 and not entry.sits_out)
+
+
+def _mucks(entry: Entry) -> bool:
+    return not (entry.folded or entry.showed or entry.collected or entry.won_in_summary)
+
+
+def _table(header: Header, hand: Transcript, entries: list[Entry], button: int) -> Table:
+    antes = [post.amount for post in hand.posts if post.type is PostType.ANTE]
+    last_chair = max(button, *(entry.chair for entry in entries))
+    return Table(
+        max_players=max(hand.max_players or MAX_SEATS, last_chair + 1),
+        sb=header.sb,
+        bb=header.bb,
+        ante=max(antes) if len(antes) > 1 else ZERO,
+        bb_ante=antes[0] if len(antes) == 1 else ZERO,
+        cap=header.cap,
+        house_chips=hand.house_chips,
+    )
+
+
+def _button(hand: Transcript, entries: list[Entry], stated: int) -> int:
+    """When a table has just become heads-up, the button's seat may not be the one to act last."""
+    small = [post.chair for post in hand.posts if post.type is PostType.SMALL_BLIND]
+    chairs = [entry.chair for entry in entries]
+    first = next((action.chair for action in hand.actions if action.phase is Phase.FLOP), None)
+    if len(chairs) == 2 and stated not in small and first in chairs:
+        return next(chair for chair in chairs if chair != first)
+    return stated
+
+
+def _unprinted_big_blind(hand: Transcript, entries: list[Entry], button: int) -> list[Post]:
+    """A big blind who is all-in for the ante posts nothing, but the action still starts there."""
+    blinds = {post.type: post.chair for post in hand.posts}
+    if PostType.BIG_BLIND in blinds:
+        return []
+    after = blinds.get(PostType.SMALL_BLIND, button)
+    in_order = sorted(entries, key=lambda entry: (entry.chair <= after, entry.chair))
+    candidates = in_order[:1] if PostType.SMALL_BLIND in blinds else in_order[1::-1]
+    antes = {post.chair: post.amount for post in hand.posts if post.type is PostType.ANTE}
+    all_in = [entry for entry in candidates if antes.get(entry.chair) == entry.stack]
+    return [Post(entry.chair, PostType.BIG_BLIND, ZERO) for entry in all_in[:1]]
+
+
+def _result(hand: Transcript, entries: list[Entry], total_pot: Chips) -> StatedResult:
+    paid = {entry.chair: entry.staked - entry.returned for entry in entries}
+    if sum(paid.values(), hand.house_chips) > total_pot and not any(e.returned for e in entries):
+        chair, uncalled = _uncalled_bet(hand, paid)
+        paid[chair] -= uncalled
+    if (pot := sum(paid.values(), hand.house_chips)) != total_pot:
+        detail = f"The bets add up to {format_chips(pot)}, but the hand states a pot of "
+        raise HandError("pot_mismatch", f"{detail}{format_chips(total_pot)}.")
+
+    only_summary = not any(entry.collected for entry in entries)
+    nets, rake = [], total_pot
+    for entry in entries:
+        won = entry.won_in_summary if only_summary or entry.sold_pot else entry.collected
+        forfeited = won - entry.collected if entry.sold_pot else ZERO
+        nets.append(StatedNet(entry.chair, won - paid[entry.chair], entry.cash_out - forfeited))
+        rake -= won
+    # GGPoker lists its jackpot drop beside the rake, and not always as part of the pot.
+    if rake not in (sum(hand.fees), sum(hand.fees[:1])):
+        detail = (
+            f"Winnings of {format_chips(total_pot - rake)} and rake of "
+            f"{format_chips(sum(hand.fees, ZERO))} do not make the stated pot of "
+        )
+        raise HandError("pot_mismatch", f"{detail}{format_chips(total_pot)}.")
+    return StatedResult(tuple(nets), rake)
+
+
+def _uncalled_bet(hand: Transcript, paid: dict[int, Chips]) -> tuple[int, Chips]:
+    """Older histories leave it out of the pot without a line to say so."""
+    live = dict(paid)
+    for post in hand.posts:
+        live[post.chair] -= ZERO if post.type.is_live else post.amount
+    second, top = sorted(live, key=live.__getitem__)[-2:]
+    return top, live[top] - live[second]

@@ -1,0 +1,83 @@
+"""The first line of a hand: site, number, game, stakes and time."""
+
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
+
+from rei.domain.hand import HandError
+from rei.domain.money import Chips
+from rei.domain.readers.records import Source
+from rei.domain.readers.text.amounts import MONEY, parse_money
+
+HAND_START = re.compile(
+    r"(?:(?P<stars>PokerStars(?:\.[a-z]{2,3})?(?: [a-z]{2,10}){0,3}?)|(?:GG)?Poker) "
+    r"(?:Hand|Game) #(?P<number>[a-z0-9-]{1,40}) ?:",
+    re.IGNORECASE,
+)
+
+_CLUB_NAME = re.compile(r"\{.*\}")
+_NO_LIMIT_HOLDEM = re.compile(
+    r"Hold.{0,3}em\s+No[ -]Limit|No[ -]Limit\s+Hold.{0,3}em|\bNLHE?\b", re.I
+)
+_OTHER_DECK = re.compile(r"6\+ Hold.{0,3}em|Short ?Deck|(?:Swap|Showtime) Hold.{0,3}em", re.I)
+_GAME = re.compile(
+    r"(?:[2-7] Card |(?:Single|Triple) )?"
+    r"(?:Omaha|PLO|Stud|Razz|Badugi|Draw|Courchevel|Fusion|Hold.{0,3}em)"
+    r"[^(),:]{0,30}?(?= *[(),:]| - |$)",
+    re.IGNORECASE,
+)
+_STAKES = re.compile(rf"[(,] ?({MONEY}) ?/ ?({MONEY})")
+_CAP = re.compile(rf"({MONEY}) Cap\b", re.IGNORECASE)
+_CURRENCY_CODE = re.compile(r"\b([A-Z]{3})\)")
+_CURRENCY_SIGNS = {"$": "USD", "€": "EUR", "£": "GBP", "₹": "INR"}
+_TIME = re.compile(r"(\d{4})[/-](\d\d?)[/-](\d\d?)[ -]+(\d\d?):(\d\d):(\d\d)(?: \(?([A-Z]{2,4}))?")
+_ZONES = {"ET": ZoneInfo("America/New_York"), "UTC": UTC, "GMT": UTC, None: UTC}
+
+
+@dataclass(frozen=True, slots=True)
+class Header:
+    sb: Chips
+    bb: Chips
+    cap: Chips | None
+    currency: str
+    played_at: datetime | None
+
+
+def site_of(start: re.Match[str]) -> Source:
+    return Source.POKERSTARS if start["stars"] else Source.GGPOKER
+
+
+def read_header(line: str) -> Header:
+    """Read what follows the hand's number."""
+    line = _CLUB_NAME.sub("", line)
+    if _OTHER_DECK.search(line) or not _NO_LIMIT_HOLDEM.search(line):
+        named = _OTHER_DECK.search(line) or _GAME.search(line)
+        game = named[0] if named else "another game"
+        raise HandError("unsupported_variant", f"This is {game}; only no-limit hold'em is read.")
+    if not (all_stakes := list(_STAKES.finditer(line))):
+        raise HandError("malformed", "The first line gives no blinds.")
+    # A time in brackets is no match, and a tournament's name comes before its level.
+    stakes = all_stakes[-1]
+    cap, code = _CAP.search(line, stakes.end()), _CURRENCY_CODE.search(line, stakes.end())
+    sign = stakes[2][0]
+    return Header(
+        sb=parse_money(stakes[1]),
+        bb=parse_money(stakes[2]),
+        cap=parse_money(cap[1]) if cap else None,
+        currency=code[1] if code and not sign.isdigit() else _CURRENCY_SIGNS.get(sign, ""),
+        played_at=_played_at(line),
+    )
+
+
+def _played_at(line: str) -> datetime | None:
+    """PokerStars adds Eastern time after a local one; GGPoker names no zone."""
+    for time in _TIME.finditer(line):
+        if time[7] in _ZONES:
+            year, month, day, hour, minute, second = map(int, time.groups()[:6])
+            try:
+                local = datetime(year, month, day, hour, minute, second, tzinfo=_ZONES[time[7]])
+                return local.astimezone(UTC)
+            except (ValueError, OverflowError):
+                return None
+    return None
