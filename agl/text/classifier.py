@@ -3,8 +3,8 @@
 Features are stored by their CRC-32, so a weights file holds numbers and label names only.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from io import BytesIO
 from pathlib import Path
 from typing import Self
@@ -21,9 +21,12 @@ Floats = NDArray[np.floating]
 
 @dataclass(frozen=True, slots=True)
 class Example:
+    """`prior` is how likely each label seemed before, when what is wanted is an adjustment."""
+
     features: Features
     label: str
     weight: float = 1.0
+    prior: Mapping[str, float] | None = None
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -38,8 +41,12 @@ class LinearClassifier:
         logits: Floats = values @ self.weights[rows] + self.bias
         return logits
 
-    def probabilities(self, features: Features) -> dict[str, float]:
-        return dict(zip(self.labels, softmax(self.logits(features)).tolist(), strict=True))
+    def probabilities(
+        self, features: Features, prior: Mapping[str, float] | None = None
+    ) -> dict[str, float]:
+        """Each label's probability. An adjustment is given the `prior` that it adjusts."""
+        logits = self.logits(features) + _log_prior(self.labels, prior)
+        return dict(zip(self.labels, softmax(logits).tolist(), strict=True))
 
     def predict(self, features: Features) -> str:
         return self.labels[int(self.logits(features).argmax())]
@@ -91,9 +98,11 @@ def train(
     """Fit a model; the same examples always give the same one.
 
     `penalty` pulls weights towards zero, `min_count` drops rarer features, and `balanced` gives
-    every label the same total weight. With `on_top_of`, the result is a small adjustment, to be
-    added with `plus`. It has no bias, so a line that shares nothing with the examples is read as
-    before, and the examples may all have one label.
+    every label the same total weight.
+
+    With `on_top_of`, or with a prior on every example, the result is a small adjustment. It has no
+    bias, so a line that shares nothing with the examples is read as before, and the examples may
+    all have one label.
     """
     # SciPy takes most of a second to import, and reading a line never needs it.
     from scipy.optimize import minimize  # noqa: PLC0415
@@ -101,8 +110,11 @@ def train(
 
     if not examples:
         raise ValueError("There are no examples to train on.")
+    if on_top_of:
+        examples = [replace(e, prior=on_top_of.probabilities(e.features)) for e in examples]
     seen = {example.label for example in examples}
-    labels = on_top_of.labels if on_top_of else tuple(sorted(seen))
+    adjusting = examples[0].prior
+    labels = tuple(adjusting or sorted(seen))
     if unknown := seen - set(labels):
         raise ValueError(f"The model has the labels {labels}, and not {sorted(unknown)}.")
 
@@ -119,14 +131,14 @@ def train(
     if balanced:
         totals = (truth * importance).sum(axis=0)
         importance *= importance.sum() / len(seen) / (truth @ totals)[:, None]
-    offsets = np.array([on_top_of.logits(e.features) for e in examples]) if on_top_of else 0.0
+    offsets = np.array([_log_prior(labels, example.prior) for example in examples])
 
     def loss_and_gradient(flat: Floats) -> tuple[float, Floats]:
         bias, weights = flat[: len(labels)], flat[len(labels) :].reshape(-1, len(labels))
         predicted = softmax(matrix @ weights + bias + offsets)
         errors = (predicted - truth) * importance
         loss = -(np.log(predicted[truth] + 1e-12) * importance[:, 0]).sum()
-        bias_gradient = np.zeros_like(bias) if on_top_of else errors.sum(axis=0)
+        bias_gradient = np.zeros_like(bias) if adjusting else errors.sum(axis=0)
         gradient = np.append(bias_gradient, matrix.T @ errors + penalty * weights)
         return loss + penalty / 2 * (weights**2).sum(), gradient
 
@@ -143,6 +155,10 @@ def softmax(logits: Floats) -> Floats:
     exponentials = np.exp(logits - logits.max(axis=-1, keepdims=True))
     probabilities: Floats = exponentials / exponentials.sum(axis=-1, keepdims=True)
     return probabilities
+
+
+def _log_prior(labels: tuple[str, ...], prior: Mapping[str, float] | None) -> Floats:
+    return np.log([max(prior[label], 1e-9) if prior else 1.0 for label in labels])
 
 
 def _hashes(features: Features) -> NDArray[np.uint32]:

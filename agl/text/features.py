@@ -1,21 +1,24 @@
 """What a linear classifier sees of a line."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from itertools import pairwise
 from math import sqrt
 
+from agl.text.language import Language
 from agl.text.line import Line
 from agl.text.normalise import to_hiragana
 
 Features = Mapping[str, float]
 
 
-def ngrams(line: Line) -> dict[str, float]:
-    """Lemmas, pairs of them, and runs of characters. Add your own features to the result."""
-    lemmas = [token.lemma for token in line.tokens]
-    words = [f"w:{lemma}" for lemma in lemmas] + [f"w:{token.form}" for token in line.tokens]
+def ngrams(line: Line, hidden: Collection[int] = ()) -> dict[str, float]:
+    """Lemmas, pairs of them, and runs of characters, without the tokens at `hidden`."""
+    lemmas = ["_" if i in hidden else token.lemma for i, token in enumerate(line.tokens)]
+    forms = [token.form for i, token in enumerate(line.tokens) if i not in hidden]
+    words = [f"w:{word}" for word in lemmas + forms]
+    words += [f"h:{line.tokens[index].lemma}" for index in sorted(hidden)]
     pairs = [f"p:{left} {right}" for left, right in pairwise(["^", *lemmas, "$"])]
-    return unit(words) | unit(pairs) | unit(_character_runs(line))
+    return unit(words) | unit(pairs) | unit(_character_runs(line, hidden))
 
 
 def unit(names: Iterable[str]) -> dict[str, float]:
@@ -24,7 +27,10 @@ def unit(names: Iterable[str]) -> dict[str, float]:
     return dict.fromkeys(distinct, 1 / sqrt(len(distinct) or 1))
 
 
-def _character_runs(line: Line) -> list[str]:
-    text = f" {to_hiragana(line.text)} "
-    sizes = (3, 4, 5) if text.isascii() else (1, 2, 3)
+def _character_runs(line: Line, hidden: Collection[int]) -> list[str]:
+    characters = list(to_hiragana(line.text))
+    for token in (line.tokens[index] for index in hidden):
+        characters[token.start : token.end] = "_" * len(token.surface)
+    text = f" {''.join(characters)} "
+    sizes = (1, 2, 3) if line.language is Language.JAPANESE else (3, 4, 5)
     return [f"c:{text[i : i + size]}" for size in sizes for i in range(len(text) - size + 1)]

@@ -18,3 +18,14 @@ def english_ranks() -> dict[str, int]:
     """Known English words, each with its rank by frequency; the commonest is 0."""
     words = (DATA / "english-words.txt").read_text(encoding="utf-8").split()
     return {word: rank for rank, word in enumerate(words)}
+
+
+def entries(name: str, key: str) -> list[str]:
+    """A table's comma-separated list."""
+    return [entry.strip() for entry in table(name)[key].split(",")]
+
+
+@cache
+def word_set(key: str, *names: str) -> frozenset[str]:
+    """The list called `key` in each of the named tables, as one set."""
+    return frozenset(entry for name in names for entry in entries(name, key))

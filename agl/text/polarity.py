@@ -1,0 +1,108 @@
+"""Finds the words of a line that carry feeling, and what negation and emphasis make of them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from agl.text.line import Line
+from agl.text.negation import is_negated
+from agl.text.phrases import PhraseMatcher
+from agl.text.resources import entries, table, word_set
+from agl.text.tokens import Pos, Token, tokenise
+
+STRENGTHS = {"very_positive": 2, "positive": 1, "neutral": 0, "negative": -1, "very_negative": -2}
+LEXICONS = ("polarity/en", "polarity/ja")
+
+
+@dataclass(frozen=True, slots=True)
+class Cue:
+    """Feeling at `line.tokens[first:stop]`. `strength` is from -2 to 2, before any negation."""
+
+    strength: int
+    first: int
+    stop: int
+    negated: bool = False
+    emphasis: float = 1.0
+
+    @property
+    def value(self) -> float:
+        """Negation turns a word and weakens it: "not awful" is far from "wonderful"."""
+        if self.negated:
+            return -1.0 if self.strength > 0 else 0.7
+        return self.strength * self.emphasis
+
+
+def find_cues(line: Line) -> list[Cue]:
+    cues = [
+        Cue(m.value, m.first, m.stop, is_negated(line, m), _emphasis(line.tokens, m.first, m.stop))
+        for m in _lexicon().longest(line)
+        if m.value
+    ]
+    return cues + [
+        Cue(strength, index, index + 1)
+        for index, token in enumerate(line.tokens)
+        if token.pos is Pos.EMOJI and (strength := _face_strength(token.lemma))
+    ]
+
+
+def is_sarcastic(line: Line) -> bool:
+    return bool(_sarcasm().find(line))
+
+
+def _emphasis(tokens: tuple[Token, ...], first: int, stop: int) -> float:
+    nearby = _spellings(tokens[max(first - 2, 0) : first])
+    emphasis = 1.0
+    if nearby & word_set("intensifiers", *LEXICONS):
+        emphasis = 1.5
+    elif nearby & word_set("softeners", *LEXICONS):
+        emphasis = 0.7
+    # In "slow, but I love it" the last word goes to what follows the "but".
+    if _spellings(tokens[stop:]) & word_set("contrasts", *LEXICONS):
+        emphasis *= 0.4
+    return emphasis
+
+
+def _spellings(tokens: tuple[Token, ...]) -> set[str]:
+    return {spelling for token in tokens for spelling in (token.form, token.lemma)}
+
+
+def _face_strength(face: str) -> int:
+    if face in _faces() or not face.startswith(("(", "^")):
+        return _faces().get(face, 0)
+    for mood, strokes in table("polarity/faces")["kaomoji"].items():
+        if any(stroke in face for stroke in strokes.split()):
+            return STRENGTHS[mood]
+    return 0
+
+
+@cache
+def _faces() -> dict[str, int]:
+    faces = table("polarity/faces")
+    return {
+        face: value for name, value in STRENGTHS.items() for face in faces.get(name, "").split()
+    }
+
+
+@cache
+def _lexicon() -> PhraseMatcher[int]:
+    written = {
+        phrase: strength
+        for lexicon in LEXICONS
+        for name, strength in STRENGTHS.items()
+        for phrase in entries(lexicon, name)
+    }
+    return PhraseMatcher(dict(_dictionary_spellings(written)) | written)
+
+
+def _dictionary_spellings(lexicon: dict[str, int]) -> Iterator[tuple[str, int]]:
+    """Japanese entries as the dictionary spells them, so that one entry finds every spelling."""
+    for phrase, strength in lexicon.items():
+        if phrase.isalpha() and not phrase.isascii():
+            token, *rest = tokenise(phrase)
+            if not rest and token.pos in (Pos.ADJECTIVE, Pos.NOUN, Pos.ADVERB):
+                yield token.lemma, strength
+
+
+@cache
+def _sarcasm() -> PhraseMatcher[None]:
+    return PhraseMatcher((p, None) for lexicon in LEXICONS for p in entries(lexicon, "sarcastic"))

@@ -1,0 +1,109 @@
+"""The literal sentiment of a line: what its words say, whoever they are about."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cache
+from math import tanh
+
+from agl.text.classifier import LinearClassifier
+from agl.text.features import ngrams
+from agl.text.language import Language
+from agl.text.line import Line
+from agl.text.polarity import Cue, find_cues, is_sarcastic
+from agl.text.resources import DATA
+
+WEIGHTS = DATA / "weights" / "sentiment.npz"
+
+
+class Polarity(StrEnum):
+    POSITIVE = "positive"
+    NEUTRAL = "neutral"
+    NEGATIVE = "negative"
+
+
+@dataclass(frozen=True, slots=True)
+class Sentiment:
+    """`score` is from -1 to 1; `confidence` in the label and `intensity` are from 0 to 1."""
+
+    label: Polarity
+    score: float
+    confidence: float
+    intensity: float
+    probabilities: Mapping[str, float]
+
+
+def read_sentiment(line: Line, model: LinearClassifier | None = None) -> Sentiment:
+    """Read a line with the shipped model, or with one that was retrained on top of it."""
+    if line.language is Language.UNSUPPORTED or not line.tokens:
+        unread = {label.value: float(label is Polarity.NEUTRAL) for label in Polarity}
+        return Sentiment(Polarity.NEUTRAL, 0.0, 0.0, 0.0, unread)
+    cues = find_cues(line)
+    chances = (model or shipped_model()).probabilities(_features(line, cues))
+    label = max(Polarity, key=chances.__getitem__)
+    intensity = _intensity(line, cues, feeling=1 - chances[Polarity.NEUTRAL])
+    lean = chances[Polarity.POSITIVE] - chances[Polarity.NEGATIVE]
+    # Being sure is not feeling strongly: "not bad" is surely positive, and only mildly so.
+    score = lean * (0.2 if label is Polarity.NEUTRAL else 0.5 + intensity / 2)
+    return Sentiment(label, round(score, 3), round(chances[label], 3), round(intensity, 3), chances)
+
+
+@cache
+def shipped_model() -> LinearClassifier:
+    return LinearClassifier.load(WEIGHTS)
+
+
+def features(line: Line) -> dict[str, float]:
+    return _features(line, find_cues(line))
+
+
+def _features(line: Line, cues: list[Cue]) -> dict[str, float]:
+    # A negated word is hidden from the n-grams, which would read "don't hate" as hate.
+    negated = {index for cue in cues if cue.negated for index in range(cue.first, cue.stop)}
+    summary = _feeling(line, cues) | _delivery(line)
+    return ngrams(line, hidden=negated) | {f"{line.language}:{k}": v for k, v in summary.items()}
+
+
+def _feeling(line: Line, cues: list[Cue]) -> dict[str, float]:
+    if is_sarcastic(line):
+        return {"sarcasm": 2.0}
+    if not cues:
+        return {"no feeling": 1.0}
+    total = sum(cue.value for cue in cues)
+    last = max(cues, key=lambda cue: cue.stop)
+    found = {
+        "positive": tanh(sum(cue.value for cue in cues if cue.value > 0) / 2),
+        "negative": tanh(sum(-cue.value for cue in cues if cue.value < 0) / 2),
+        "more positive": total > 0,
+        "more negative": total < 0,
+        "ends positive": last.value > 0,
+        "ends negative": last.value < 0,
+        "litotes": all(cue.negated and cue.strength < 0 for cue in cues),
+        "denied praise": any(cue.negated and cue.strength > 0 for cue in cues),
+        "asks about feeling": line.text.endswith("?"),
+        "short and positive": tanh(max(total, 0) * 3 / len(line.tokens)),
+        "short and negative": tanh(max(-total, 0) * 3 / len(line.tokens)),
+    }
+    return {name: float(value) for name, value in found.items() if value}
+
+
+def _delivery(line: Line) -> dict[str, float]:
+    found = {
+        "line": True,
+        "exclaims": "!" in line.text,
+        "asks": "?" in line.text,
+        "incredulous": "?!" in line.text or "!?" in line.text,
+        "trails off": ".." in line.text,
+        "shouts": _shouts(line),
+    }
+    return {name: 1.0 for name, value in found.items() if value}
+
+
+def _shouts(line: Line) -> bool:
+    return line.original.isupper() and sum(map(str.isupper, line.original)) > 3
+
+
+def _intensity(line: Line, cues: list[Cue], feeling: float) -> float:
+    words = tanh(sum(abs(cue.value) for cue in cues) / 3)
+    delivery = min(line.text.count("!"), 3) / 2 + _shouts(line) + line.normalised.drawn_out / 2
+    return min(1.0, feeling * (0.2 + 0.65 * words) + 0.15 * delivery)
