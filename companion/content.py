@@ -1,0 +1,54 @@
+"""Loads the shipped tables, wording and characters."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from companion.domain.intents import LANGUAGES, Cues, Intent
+from companion.domain.prompts import Wording
+from companion.domain.templates import Script
+from companion.reader import default_profile
+
+DATA = Path(__file__).parent / "data"
+DEFAULT_CHARACTER = "mari"
+
+
+@cache
+def cues() -> Cues:
+    table = _read("intents.toml")
+    return Cues({Intent(name): listed for name, listed in table["cues"].items()}, table["unless"])
+
+
+@cache
+def script() -> Script:
+    return TypeAdapter(Script).validate_python(_read("script.toml"))
+
+
+def wording() -> Wording:
+    return _read("prompt.toml")
+
+
+def default_crisis_contacts(language: str) -> str:
+    return str(_read("safety.toml")[language]["contacts"])
+
+
+def safety_reply(language: str, contacts: str, random: Random) -> str:
+    return f"{random.choice(_read('safety.toml')[language]['replies'])}\n{contacts}"
+
+
+def default_character() -> dict[str, Any]:
+    """Mari, as the fields of a character."""
+    folder = f"characters/{DEFAULT_CHARACTER}"
+    templates = {language: _read(f"{folder}/{language}.toml") for language in LANGUAGES}
+    return (
+        _read(f"{folder}/character.toml") | default_profile().to_dict() | {"templates": templates}
+    )
+
+
+@cache
+def _read(name: str) -> dict[str, Any]:
+    return tomllib.loads((DATA / name).read_text(encoding="utf-8"))

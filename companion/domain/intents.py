@@ -1,0 +1,162 @@
+"""What a player's line is doing, which decides the kind of answer that it gets."""
+
+from collections.abc import Iterable, Mapping
+from enum import StrEnum
+
+from agl.text.line import Line
+from agl.text.phrases import PhraseMatcher
+from companion.domain.reading import Polarity, Reading, Target
+
+LANGUAGES = ("ja", "en")
+PLAINLY_FELT = 0.6
+
+
+class Intent(StrEnum):
+    CRISIS = "crisis"
+    UNSUPPORTED = "unsupported"
+    THREAT = "threat"
+    INSULT = "insult"
+    CRITICISM = "criticism"
+    TSUNDERE = "tsundere"
+    GOODBYE = "goodbye"
+    GOODNIGHT = "goodnight"
+    LEWD = "lewd"
+    STAY = "stay"
+    PROMISE = "promise"
+    APOLOGY = "apology"
+    CONCERN = "concern"
+    IS_AI = "is_ai"
+    ABOUT_HER = "about_her"
+    HER_LIKES = "her_likes"
+    HOW_ARE_YOU = "how_are_you"
+    AFFECTION = "affection"
+    THANKS = "thanks"
+    PRAISE = "praise"
+    INVITATION = "invitation"
+    ADVICE = "advice"
+    LONELY = "lonely"
+    TIRED = "tired"
+    UNWELL = "unwell"
+    GRIEF = "grief"
+    NERVOUS = "nervous"
+    BORED = "bored"
+    SELF_DOUBT = "self_doubt"
+    BAD_DAY = "bad_day"
+    GOOD_NEWS = "good_news"
+    PLEASED = "pleased"
+    GREETING = "greeting"
+    QUESTION = "question"
+    LAUGHTER = "laughter"
+    ACKNOWLEDGEMENT = "acknowledgement"
+    CHAT = "chat"
+    UNCLEAR = "unclear"
+
+
+# Cues that hold whatever the line's sentiment, the most telling first.
+_ALWAYS = (
+    Intent.STAY,
+    Intent.PROMISE,
+    Intent.GRIEF,
+    Intent.APOLOGY,
+    Intent.CONCERN,
+    Intent.IS_AI,
+    Intent.ABOUT_HER,
+    Intent.HER_LIKES,
+    Intent.HOW_ARE_YOU,
+)
+_TROUBLES = (
+    Intent.SELF_DOUBT,
+    Intent.UNWELL,
+    Intent.LONELY,
+    Intent.NERVOUS,
+    Intent.BAD_DAY,
+    Intent.TIRED,
+    Intent.BORED,
+)
+_FRIENDLY = (
+    Intent.AFFECTION,
+    Intent.THANKS,
+    Intent.PRAISE,
+    Intent.GOOD_NEWS,
+    Intent.INVITATION,
+    Intent.ADVICE,
+    Intent.GREETING,
+    Intent.QUESTION,
+)
+_SLIGHT = (Intent.LAUGHTER, Intent.ACKNOWLEDGEMENT, Intent.CHAT)
+
+
+class Cues:
+    """Phrases that hint at each intent. One under `unless` cancels the cues that it overlaps."""
+
+    def __init__(self, phrases: Mapping[Intent, Iterable[str]], unless: Iterable[str]) -> None:
+        self._cues = PhraseMatcher(
+            (phrase, intent) for intent, listed in phrases.items() for phrase in listed
+        )
+        self._unless = PhraseMatcher((phrase, None) for phrase in unless)
+
+    def in_line(self, line: Line) -> set[Intent]:
+        cancelled = {i for match in self._unless.find(line) for i in range(match.first, match.stop)}
+        return {
+            match.value
+            for match in self._cues.find(line)
+            if match.value is Intent.CHAT or cancelled.isdisjoint(range(match.first, match.stop))
+        }
+
+
+def intent_of(line: Line, reading: Reading, cues: Cues) -> Intent:
+    if reading.is_crisis:
+        return Intent.CRISIS
+    if reading.language not in LANGUAGES:
+        return Intent.UNSUPPORTED if _has_letters(line) else Intent.UNCLEAR
+    found = cues.in_line(line)
+    if line.text.rstrip("!. ").endswith("?"):
+        found.add(Intent.QUESTION)
+    return (
+        _forceful_intent(reading, found)
+        or _first(_ALWAYS, found)
+        or _felt_intent(reading, found)
+        or _first(_SLIGHT, found)
+        or Intent.UNCLEAR
+    )
+
+
+def _forceful_intent(reading: Reading, found: set[Intent]) -> Intent | None:
+    is_aimed = reading.target is Target.CHARACTER
+    if reading.is_threat and is_aimed:
+        return Intent.THREAT
+    if Intent.LEWD in found:
+        return Intent.LEWD
+    if reading.farewell.is_farewell:
+        return Intent.GOODNIGHT if Intent.GOODNIGHT in found else Intent.GOODBYE
+    if reading.tsundere.is_tsundere:
+        return Intent.TSUNDERE
+    return Intent.INSULT if reading.is_abusive and is_aimed else None
+
+
+def _felt_intent(reading: Reading, found: set[Intent]) -> Intent | None:
+    felt, is_aimed = reading.adjusted_sentiment, reading.target is Target.CHARACTER
+    if felt.label is Polarity.NEGATIVE:
+        if is_aimed:
+            return Intent.CRITICISM
+        if trouble := _first((*_TROUBLES, Intent.ADVICE), found):
+            return trouble
+        # A faintly negative score on a greeting or a question is more often noise than a bad day.
+        faint = _first(_FRIENDLY, found) if felt.score > -PLAINLY_FELT else None
+        return faint or Intent.BAD_DAY
+    if felt.label is Polarity.NEUTRAL:
+        return _first((*_TROUBLES, *_FRIENDLY), found)
+    if friendly := _first(_FRIENDLY, found):
+        return friendly
+    if is_aimed:
+        return Intent.PRAISE
+    is_meant = Intent.CHAT in found or felt.score >= PLAINLY_FELT
+    return _first(_SLIGHT[:2], found) or (Intent.PLEASED if is_meant else None)
+
+
+def _first(intents: Iterable[Intent], found: set[Intent]) -> Intent | None:
+    return next((intent for intent in intents if intent in found), None)
+
+
+def _has_letters(line: Line) -> bool:
+    return any(character.isalpha() for character in line.text)

@@ -1,0 +1,107 @@
+"""Builds the prompt for a reply. Players' words appear only as JSON, apart from instructions."""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from companion.domain.intents import Intent
+from companion.domain.persona import Persona
+from companion.domain.reading import Polarity
+from companion.domain.scene import Scene
+from companion.domain.templates import invites_remark
+
+HISTORY_LINES = 12
+HISTORY_LINE_LENGTH = 400
+
+# Section, then the case within it.
+Wording = Mapping[str, Mapping[str, str]]
+
+
+@dataclass(frozen=True)
+class Prompt:
+    instructions: str
+    conversation: str
+
+    @property
+    def whole(self) -> str:
+        """One system prompt, for a game that runs its own model."""
+        return f"{self.instructions}\n\n{self.conversation}"
+
+
+def build_prompt(scene: Scene, persona: Persona, wording: Wording, crisis_contacts: str) -> Prompt:
+    frame = wording["frame"]
+    guidance = "\n".join(f"- {point}" for point in _guidance(scene, wording, crisis_contacts))
+    sections = (
+        frame["role"].format(name=persona.name),
+        persona.description,
+        frame["stage"].format(stage=scene.stage),
+        persona.stage_prompts.get(scene.stage) or wording["stage"][scene.stage],
+        _manner(persona, frame),
+        frame["rules"],
+        frame["guidance"].format(points=guidance),
+    )
+    return Prompt("\n\n".join(part.strip() for part in sections if part), _conversation(scene))
+
+
+def _manner(persona: Persona, frame: Mapping[str, str]) -> str:
+    profile, parts = persona.profile, []
+    if traits := profile.character_traits:
+        strongest = sorted(traits, key=traits.__getitem__, reverse=True)
+        parts.append(frame["traits"].format(traits=", ".join(strongest).replace("_", " ")))
+    if profile.speech_patterns:
+        parts.append(frame["speech"].format(patterns=" / ".join(profile.speech_patterns)))
+    return "\n".join(parts)
+
+
+def _guidance(scene: Scene, wording: Wording, crisis_contacts: str) -> Iterator[str]:
+    turn, reading, line = scene.turn, scene.turn.reading, wording["line"]
+    yield wording["language"][scene.language]
+    if reading.is_crisis and turn.is_players:
+        yield line["crisis"].format(contacts=crisis_contacts)
+        return
+    if scene.follows_crisis:
+        yield line["aftercare"]
+    if turn.is_players:
+        yield from _about_players_line(scene, line)
+    elif reading.farewell.is_farewell and not reading.farewell.is_conversation_ending:
+        yield line["own_farewell"]
+    elif reading.tsundere.is_tsundere:
+        yield line["own_tsundere"]
+    if turn.is_players and reading.farewell.is_farewell:
+        return  # Nothing else may give her a reason to keep the player talking.
+    if scene.intervention:
+        yield wording["loop"][scene.intervention]
+    elif scene.has_left_loop:
+        yield wording["loop"]["ended"]
+    if scene.mood:
+        strength = "strongly" if scene.mood.intensity >= 0.7 else "somewhat"
+        yield wording["game"]["mood"].format(strength=strength, emotion=scene.mood.emotion)
+    if scene.news and invites_remark(scene):
+        what = wording["game"][scene.news.kind].format(count=scene.news.count)
+        yield wording["game"]["remark"].format(what=what)
+
+
+def _about_players_line(scene: Scene, line: Mapping[str, str]) -> Iterator[str]:
+    turn, reading = scene.turn, scene.turn.reading
+    if turn.intent in (Intent.UNSUPPORTED, Intent.LEWD):
+        yield line[turn.intent]
+    if reading.tsundere.is_tsundere:
+        yield line["tsundere"]
+    elif turn.is_hostile:
+        yield line["abuse" if reading.is_abusive or reading.is_threat else "criticism"]
+    elif turn.is_sour and reading.adjusted_sentiment.label is Polarity.NEGATIVE:
+        yield line["trouble"]
+    if reading.farewell.is_farewell:
+        yield line["farewell"]
+
+
+def _conversation(scene: Scene) -> str:
+    history = [
+        {"speaker": turn.speaker, "text": turn.text[:HISTORY_LINE_LENGTH]}
+        for turn in scene.earlier[-HISTORY_LINES:]
+    ]
+    latest = {"speaker": scene.turn.speaker, "text": scene.turn.text}
+    data = json.dumps({"history": history, "latest": latest}, ensure_ascii=False)
+    # With no angle bracket left inside, no line can close the tag and speak outside it.
+    escaped = data.replace("<", r"\u003c").replace(">", r"\u003e")
+    return f"<conversation>\n{escaped}\n</conversation>"

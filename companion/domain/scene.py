@@ -1,0 +1,60 @@
+"""Everything that a reply depends on, for templates and prompts alike."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from companion.domain.affection import Stage
+from companion.domain.loops import Intervention, LoopReport, Outcome
+from companion.domain.reading import Speaker
+from companion.domain.turns import Turn, current_sitting, said_by
+
+AFTERCARE_LINES = 3
+
+
+class NewsKind(StrEnum):
+    DEATH_STREAK = "death_streak"
+    LOSS_STREAK = "loss_streak"
+    WIN_STREAK = "win_streak"
+    TRIUMPH = "triumph"
+
+
+@dataclass(frozen=True)
+class News:
+    """Something in the game that is worth one remark."""
+
+    kind: NewsKind
+    count: int = 1
+
+
+@dataclass(frozen=True)
+class Mood:
+    emotion: str
+    intensity: float
+    valence: float
+
+
+@dataclass(frozen=True)
+class Scene:
+    turn: Turn
+    earlier: tuple[Turn, ...]
+    stage: Stage
+    language: str  # to answer in
+    loop: LoopReport = LoopReport()
+    topic: str | None = None
+    mood: Mood | None = None
+    news: News | None = None  # only until she has remarked on it
+
+    @property
+    def intervention(self) -> Intervention | None:
+        loop = self.loop
+        return Intervention(loop.suggested_intervention) if loop.loop_detected else None
+
+    @property
+    def has_left_loop(self) -> bool:
+        return self.loop.outcome not in (None, Outcome.PLAYER_LEFT)
+
+    @property
+    def follows_crisis(self) -> bool:
+        before = current_sitting([*self.earlier, self.turn])[:-1]
+        lately = said_by(Speaker.PLAYER, before)[-AFTERCARE_LINES:]
+        return any(turn.reading.is_crisis for turn in lately)

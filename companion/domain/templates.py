@@ -1,0 +1,148 @@
+"""A character's ready-made replies, and the choice of one."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from random import Random
+
+from companion.domain.affection import Stage
+from companion.domain.intents import Intent
+from companion.domain.loops import Intervention
+from companion.domain.reading import Speaker
+from companion.domain.scene import NewsKind, Scene
+from companion.domain.turns import said_by
+
+NO_REPEAT_WITHIN = 10
+ANY_STAGE = "any"
+BANDS = {
+    Stage.HOSTILE: "cold",
+    Stage.DISTANT: "cold",
+    Stage.CAUTIOUS: "thawing",
+    Stage.FRIENDLY: "thawing",
+    Stage.WARM: "fond",
+    Stage.CLOSE: "fond",
+}
+COUNT = "{count}"
+LOW_MOOD = -0.2
+
+# Language, then occasion, then a stage, a band or "any".
+Bank = Mapping[str, Mapping[str, Mapping[str, Sequence[str]]]]
+
+
+class Moment(StrEnum):
+    """Occasions that come from the conversation as a whole, not from one line."""
+
+    AFTERCARE = "aftercare"
+    BOUNDARY = "boundary"
+    LOOP_STAY = "loop_stay"
+    LOOP_BREAK = "loop_break"
+    LOW_MOOD = "low_mood"
+
+
+OCCASIONS = frozenset({*Intent, *Moment, *NewsKind} - {Intent.CRISIS})
+
+_LEAVING = {Intent.GOODBYE, Intent.GOODNIGHT}
+_SMALL_TALK = {
+    Intent.CHAT,
+    Intent.UNCLEAR,
+    Intent.ACKNOWLEDGEMENT,
+    Intent.LAUGHTER,
+    Intent.QUESTION,
+    Intent.GREETING,
+}
+_OPEN_TO_TOPIC = {
+    Intent.CHAT,
+    Intent.UNCLEAR,
+    Intent.QUESTION,
+    Intent.PLEASED,
+    Intent.INVITATION,
+    Intent.HER_LIKES,
+    Intent.ADVICE,
+}
+_OPEN_TO_BAD_NEWS = _SMALL_TALK | {Intent.HOW_ARE_YOU, Intent.BAD_DAY, Intent.TIRED, Intent.ADVICE}
+_OPEN_TO_GOOD_NEWS = _SMALL_TALK | {Intent.HOW_ARE_YOU, Intent.GOOD_NEWS, Intent.PLEASED}
+_HARSH = {Intent.INSULT, Intent.CRITICISM, Intent.THREAT}
+
+
+@dataclass(frozen=True)
+class Occasion:
+    emotion: str = "neutral"
+    fond_emotion: str = ""  # from the warm stage up, where that differs
+    otherwise: str = ""  # whose lines serve when these run out
+
+    def emotion_at(self, stage: Stage) -> str:
+        return self.fond_emotion if self.fond_emotion and BANDS[stage] == "fond" else self.emotion
+
+
+@dataclass(frozen=True)
+class Script:
+    """What all characters share: how occasions relate, and plain lines for an empty bank."""
+
+    occasions: Mapping[str, Occasion]
+    plain: Bank
+
+
+@dataclass(frozen=True)
+class Template:
+    text: str
+    emotion: str
+    occasion: str
+
+
+_TOPIC = Occasion("cheerful", "excited", Intent.CHAT)
+
+
+def choose(scene: Scene, bank: Bank, script: Script, random: Random) -> Template:
+    """The most fitting line that she has not used lately, or failing that, the stalest."""
+    said = [turn.text for turn in said_by(Speaker.CHARACTER, scene.earlier)]
+    lately = said[-NO_REPEAT_WITHIN:]
+    shelves = list(_shelves(scene, bank, script)) or list(_shelves(scene, script.plain, script))
+    for shelf in shelves:
+        if fresh := [template for template in shelf if template.text not in lately]:
+            unheard = [template for template in fresh if template.text not in said]
+            return random.choice(unheard or fresh)
+    last_used = {text: index for index, text in enumerate(said)}
+    return min((t for shelf in shelves for t in shelf), key=lambda t: last_used[t.text])
+
+
+def invites_remark(scene: Scene) -> bool:
+    """Whether this is the moment to bring up what happened in the game."""
+    if scene.news is None or scene.follows_crisis:
+        return False
+    is_bad = scene.news.kind in (NewsKind.DEATH_STREAK, NewsKind.LOSS_STREAK)
+    is_open = scene.turn.intent in (_OPEN_TO_BAD_NEWS if is_bad else _OPEN_TO_GOOD_NEWS)
+    return is_open and scene.topic is None
+
+
+def _occasions(scene: Scene) -> Iterator[str]:
+    """What to answer, the most pressing first."""
+    intent, intervention = scene.turn.intent, scene.intervention
+    if intent not in _LEAVING and intent is not Intent.UNSUPPORTED:
+        if scene.follows_crisis and scene.topic is None:
+            yield Moment.AFTERCARE
+        if intervention is Intervention.STAY_IN_CONVERSATION:
+            yield Moment.LOOP_STAY
+        elif intervention is Intervention.SET_BOUNDARY and intent in _HARSH:
+            yield Moment.BOUNDARY
+        elif intervention in (Intervention.CHANGE_TOPIC, Intervention.SOFTEN_TONE):
+            yield Moment.LOOP_BREAK
+    if scene.news and invites_remark(scene):
+        yield scene.news.kind
+    if scene.topic and intent in _OPEN_TO_TOPIC:
+        yield scene.topic
+    if intent is Intent.GREETING and scene.mood and scene.mood.valence <= LOW_MOOD:
+        yield Moment.LOW_MOOD
+    yield intent
+
+
+def _shelves(scene: Scene, bank: Bank, script: Script) -> Iterator[list[Template]]:
+    names = list(_occasions(scene))
+    while (name := script.occasions[names[-1]].otherwise) and name not in names:
+        names.append(name)
+    count = str(scene.news.count) if scene.news else ""
+    for name in names:
+        emotion = script.occasions.get(name, _TOPIC).emotion_at(scene.stage)
+        by_stage = bank.get(scene.language, {}).get(name, {})
+        for key in (scene.stage, BANDS[scene.stage], ANY_STAGE):
+            if lines := by_stage.get(key):
+                yield [Template(line.replace(COUNT, count), emotion, name) for line in lines]
