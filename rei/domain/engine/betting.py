@@ -153,7 +153,9 @@ def _start_rules(spec: HandSpec, players: list[Player], posts: tuple[Post, ...])
         if post.type is PostType.BIG_BLIND and _full_blind_is_owed(spec, by_chair):
             # pokerkit would let the others call a short big blind for less.
             blinds[player] = max(player.bet, spec.table.bb) if not player.behind else player.bet
-        if post.type in (PostType.BIG_BLIND, PostType.STRADDLE):
+        if (post.type in (PostType.BIG_BLIND, PostType.STRADDLE) and blinds[player]) or (
+            post.type is PostType.SMALL_BLIND and last_blind is None
+        ):
             last_blind = player
 
     # Antes do not affect the betting. A token one lets a player with nothing behind sit all-in.
@@ -182,12 +184,14 @@ def _start_rules(spec: HandSpec, players: list[Player], posts: tuple[Post, ...])
 
 def _full_blind_is_owed(spec: HandSpec, players: dict[int, Player]) -> bool:
     """True by the usual rule, unless the record shows that this table lets players pay less."""
-    least = {ActionType.CALL: spec.table.bb, ActionType.RAISE: 2 * spec.table.bb}
-    return not any(
-        action.amount_to < min(least[action.type], players[action.chair].all_in_to)
-        for action in spec.actions
-        if action.phase is Phase.PREFLOP
-        and action.type in least
-        and action.chair in players
-        and action.amount_to is not None
-    )
+    highest, bb = max(player.bet for player in players.values()), spec.table.bb
+    for action in spec.actions:
+        amount, player = action.amount_to, players.get(action.chair)
+        if action.phase is not Phase.PREFLOP or amount is None or player is None:
+            continue
+        has_more = amount < player.all_in_to
+        if action.type is ActionType.CALL and amount == highest < bb and has_more:
+            return False
+        if action.type is ActionType.RAISE and (amount <= bb or (amount < 2 * bb and has_more)):
+            return False
+    return True

@@ -106,6 +106,8 @@ def _read_hand(source_id: str, fields: dict[str, Any]) -> ReadHand:
         except ValueError as error:
             raise HandError("malformed", f"Cannot read the action {line!r:.60}: {error}") from error
 
+    # The format names no hero, but a hand that shows only one player's deal is that player's.
+    hero = record.dealt[0] if len(record.dealt) == 1 else None
     # PHH lists players from the button's left, so their order serves as their chairs.
     seats = tuple(
         Seat(
@@ -113,6 +115,7 @@ def _read_hand(source_id: str, fields: dict[str, Any]) -> ReadHand:
             _label(names[chair]) or f"p{chair + 1}",
             stacks[chair],
             record.holes.get(chair, ()),
+            is_hero=chair == hero,
             mucks=chair in record.mucked,
         )
         for chair in range(count)
@@ -191,6 +194,7 @@ class _Record:
         self.behind = list(stacks)
         self.bets = [ZERO] * len(stacks)
         self.holes: dict[int, Cards] = {}
+        self.dealt: list[int] = []  # whose cards were known at the deal
         self.mucked: set[int] = set()
         self.boards: list[Cards] = [()]
         self.actions: list[Action] = []
@@ -203,7 +207,10 @@ class _Record:
         match words:
             case []:
                 pass
-            case ["d", "dh", player, cards] | [player, "sm", cards]:
+            case ["d", "dh", player, cards]:
+                self._see(self._chair(player), cards)
+                self.dealt = list(self.holes)
+            case [player, "sm", cards]:
                 self._see(self._chair(player), cards)
             case [player, "sm"]:
                 self.mucked.add(self._chair(player))

@@ -14,6 +14,7 @@ from pydantic import (
     PlainValidator,
     ValidationError,
     WithJsonSchema,
+    model_validator,
 )
 from pydantic.alias_generators import to_camel
 from pydantic_core import PydanticCustomError
@@ -60,7 +61,7 @@ def _cards(value: object) -> Cards:
     try:
         if isinstance(value, list):
             return tuple(Card.parse(str(card)) for card in value)
-        return () if value is None else parse_cards(str(value))
+        return parse_cards(str(value))
     except ValueError as error:
         raise PydanticCustomError("invalid_cards", "{why}", {"why": str(error)}) from error
 
@@ -89,6 +90,13 @@ Name = Annotated[str, Field(max_length=MAX_NAME_LENGTH, pattern=r"^[^\x00]*$")]
 class _Body(BaseModel):
     model_config = ConfigDict(alias_generator=to_camel, validate_by_name=True, loc_by_alias=False)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_nulls(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        return {key: value for key, value in data.items() if value not in (None, "")}
+
 
 class TableBody(_Body):
     max_players: int = MAX_SEATS
@@ -103,7 +111,7 @@ class TableBody(_Body):
 
 class SeatBody(_Body):
     chair: Chair
-    name: Name | None = None
+    name: Name = ""
     stack: Amount
     hole: CardList = ()
     is_hero: bool = False
@@ -163,7 +171,7 @@ class ResultBody(_Body):
 
 class HandSpecBody(_Body):
     variant: Annotated[Literal["NLH"], BeforeValidator(_variant)] = "NLH"
-    source_id: Name = ""
+    source_id: Annotated[Name, Field(coerce_numbers_to_str=True)] = ""
     table: TableBody
     dealer_chair: Chair
     seats: list[SeatBody] = Field(max_length=MAX_SEATS)

@@ -17,7 +17,8 @@ _RUNS = {"FIRST": 0, "SECOND": 1, "THIRD": 2}
 _DEALT = re.compile(r"Dealt to (.+) \[([^\[\]]*)\]")
 _RETURNED = re.compile(rf"Uncalled bet \(({MONEY})\) returned to (.+)")
 _HOUSE_CHIPS = re.compile(rf"Cash Drop to Pot ?: total ({MONEY})")
-_STRANGER = re.compile(r"(.+): (?:posts|folds|checks|calls|bets|raises)(?: [^\"]*)?")
+_STRANGER = re.compile(r"(.+): (?:folds|checks|(?:posts|calls|bets|raises) [^\":]*)")
+_UNKNOWN_DEED = re.compile(r" ?: (?:posts |calls |bets |raises |[^\"]*[$€£]\d)[^\"]*")
 _TOTAL = re.compile(rf"Total pot ({MONEY})")
 _FEE = re.compile(rf"\| ?[A-Za-z ]{{1,20}} ({MONEY})")
 _SUMMARY_SEAT = re.compile(r"Seat (\d\d?): (.*)")
@@ -119,8 +120,8 @@ class Transcript:
                 if match := pattern.fullmatch(deed):
                     note(self, self.entries[name], match)
                     return True
-        if names and re.fullmatch(r" ?: [^\"]*[$€£]\d[^\"]*", line[len(names[-1]) :]):
-            raise ValueError("it moves money in a way that is not known.")
+        if names and _UNKNOWN_DEED.fullmatch(line, len(names[-1])):
+            raise ValueError("the action is not known.")
         return False
 
     def _read_dealer(self, line: str) -> None:
@@ -133,9 +134,8 @@ class Transcript:
             self._entry(returned[2]).returned += parse_money(returned[1])
         elif drop := _HOUSE_CHIPS.fullmatch(line):
             self.house_chips += parse_money(drop[1])
-        elif ' said, "' not in line and (stranger := _STRANGER.fullmatch(line)):
-            self._entry(stranger[1])
-            raise ValueError("the action is not known.")
+        elif stranger := _STRANGER.fullmatch(line):
+            raise HandError("unknown_player", f"{stranger[1]:.100} plays but has no seat.")
 
     def _read_summary(self, line: str) -> None:
         if self.total_pot is None and (total := _TOTAL.match(line)):
