@@ -6,7 +6,9 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from companion.domain.reading.results import FarewellType, Polarity, Reading
+from agl.text.sentiment import Polarity
+from companion.domain.reading.opinions import Question, answer
+from companion.domain.reading.results import FarewellType, Reading
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,36 @@ class Correction:
             is_abusive=reading.is_abusive,
             is_crisis=reading.is_crisis,
         )
+
+    def answers(self) -> dict[Question, str]:
+        """What was said outright and what follows from it: abuse is never tsundere, and so on."""
+        is_tsundere, is_abusive, sentiment = self.is_tsundere, self.is_abusive, self.sentiment
+        if self.is_abusive or self.is_crisis:
+            is_tsundere, sentiment = False, sentiment or Polarity.NEGATIVE
+        elif is_tsundere is None and self.farewell_type is FarewellType.TSUNDERE:
+            is_tsundere = True
+        elif is_tsundere is None and sentiment is Polarity.NEGATIVE:
+            is_tsundere = False
+        if is_abusive is None and sentiment is Polarity.POSITIVE:
+            is_abusive = False
+
+        is_farewell = self.farewell_type is not FarewellType.NONE if self.farewell_type else None
+        yes_or_no = {
+            Question.TSUNDERE: is_tsundere,
+            Question.FAREWELL: is_farewell,
+            Question.ABUSE: is_abusive,
+            Question.CRISIS: self.is_crisis,
+        }
+        answers = {question: answer(it) for question, it in yes_or_no.items() if it is not None}
+        if sentiment:
+            answers[Question.SENTIMENT] = sentiment
+        if self.farewell_type and is_farewell:
+            answers[Question.FAREWELL_TYPE] = self.farewell_type
+        return answers
+
+    def agrees_with(self, reading: Reading) -> bool:
+        """Whether the reading already says all that this correction does."""
+        return self.to_dict().items() <= self.confirming(reading).to_dict().items()
 
     def to_dict(self) -> dict[str, Any]:
         plain: dict[str, Any] = _CORRECTION.dump_python(self, mode="json", exclude_none=True)

@@ -7,6 +7,8 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from agl.text.sentiment import Polarity
+
 LOW_CONFIDENCE = 0.6
 
 
@@ -15,14 +17,8 @@ class Speaker(StrEnum):
     CHARACTER = "character"
 
 
-class Polarity(StrEnum):
-    POSITIVE = "positive"
-    NEUTRAL = "neutral"
-    NEGATIVE = "negative"
-
-
 class Target(StrEnum):
-    """Whom a line is about: the character, the player who says it, or anything else."""
+    """Whom a line is about: the one spoken to, the one who says it, or anything else."""
 
     CHARACTER = "character"
     SELF = "self"

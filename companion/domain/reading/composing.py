@@ -1,0 +1,205 @@
+"""Turns separate opinions into one reading whose parts agree with each other."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from agl.text.phrases import Match
+from agl.text.sentiment import Polarity
+from companion.domain.reading.cues import Cue
+from companion.domain.reading.evidence import STAMMER
+from companion.domain.reading.judging import Case
+from companion.domain.reading.opinions import NO, YES, Opinions, Question, certain, likeliest
+from companion.domain.reading.results import (
+    Farewell,
+    FarewellType,
+    Reading,
+    Sentiment,
+    Span,
+    Speaker,
+    Target,
+    Tsundere,
+    TsundereKind,
+)
+
+# Below this, a line keeps its literal reading.
+TSUNDERE_THRESHOLD = 0.5
+
+_CARING_KINDS = {TsundereKind.ROUGH_HELP, TsundereKind.INSULT_THEN_CARE}
+_SIGN = {Polarity.POSITIVE: 1, Polarity.NEUTRAL: 0, Polarity.NEGATIVE: -1}
+_MILD_FEELING = 0.2
+
+
+@dataclass(frozen=True)
+class Interpretations:
+    tsundere: Mapping[str, str]
+    farewell: Mapping[str, str]
+    culture: Mapping[str, Mapping[str, str]]
+    profile: Mapping[str, str]
+
+
+def compose(
+    case: Case,
+    target: Target,
+    opinions: Opinions,
+    corrected: Mapping[Question, str],
+    interpretations: Interpretations,
+) -> Reading:
+    opinions = {**opinions, **{q: certain(q, given) for q, given in corrected.items()}}
+    is_crisis = opinions[Question.CRISIS][YES] >= 0.5
+    is_threat = case.abuse.is_threat and corrected.get(Question.ABUSE) != NO
+    is_grave = is_crisis or is_threat
+    is_tsundere = opinions[Question.TSUNDERE][YES] >= TSUNDERE_THRESHOLD and not is_grave
+    is_abusive = is_threat or (opinions[Question.ABUSE][YES] >= 0.5 and not is_tsundere)
+    if is_crisis and target is not Target.CHARACTER and Question.ABUSE not in corrected:
+        is_abusive = is_threat
+
+    farewell = Farewell()
+    # A last goodbye in a crisis is not one to wave off.
+    if opinions[Question.FAREWELL][YES] >= 0.5 and not is_crisis:
+        kind = _farewell_type(opinions, corrected, is_tsundere, is_abusive)
+        farewell = _farewell(case, kind, opinions[Question.FAREWELL][YES], interpretations)
+
+    literal = Sentiment(case.literal.label, case.literal.score)
+    meant = _leaning(literal, Polarity(likeliest(opinions[Question.SENTIMENT])))
+    if is_tsundere:
+        warmth = round(opinions[Question.TSUNDERE][YES] * 0.4, 3)
+        meant = Sentiment(Polarity.POSITIVE, max(literal.score, warmth))
+    elif is_abusive or is_crisis or farewell.farewell_type is FarewellType.HOSTILE:
+        meant = _leaning(meant, Polarity.NEGATIVE)
+    elif (in_character := _in_character(case, corrected)) is not None:
+        meant = in_character
+    elif farewell.is_farewell and meant.label is Polarity.NEGATIVE:
+        meant = Sentiment()
+    if Question.SENTIMENT in corrected:
+        meant = _leaning(meant, Polarity(corrected[Question.SENTIMENT]))
+
+    profile_match = case.likeness.summary(interpretations.profile)
+    kinds = _kinds(case, farewell) if is_tsundere else ()
+    fondness = 1 + bool(_CARING_KINDS.intersection(kinds))
+    tsundere = Tsundere(
+        is_tsundere=is_tsundere,
+        tsundere_confidence=0.0 if is_grave else round(opinions[Question.TSUNDERE][YES], 3),
+        detected_patterns=kinds,
+        character_consistency=profile_match.character_consistency,
+        suggested_interpretation=" ".join(interpretations.tsundere[kind] for kind in kinds),
+        affection_adjustment=fondness if is_tsundere else 0,
+        sentiment_adjustment=round(meant.score - literal.score, 3) if is_tsundere else 0.0,
+    )
+    if is_abusive and Question.ABUSE in corrected:
+        target = Target.CHARACTER
+    elif is_crisis:
+        target = Target.SELF
+    elif is_tsundere or is_threat or farewell.farewell_type is FarewellType.HOSTILE:
+        target = Target.CHARACTER
+    shown = {"tsundere": is_tsundere, "farewell": farewell.is_farewell, "crisis": is_crisis}
+    shown |= {"threat" if is_threat else "abuse": is_abusive, "profile": True}
+    return Reading(
+        language=case.evidence.line.language.value,
+        sentiment=literal,
+        adjusted_sentiment=meant,
+        target=target,
+        is_abusive=is_abusive,
+        is_crisis=is_crisis,
+        tsundere=tsundere,
+        farewell=farewell,
+        profile_match=profile_match,
+        is_threat=is_threat,
+        intensity=max(case.literal.intensity, abs(meant.score) if meant != literal else 0.0),
+        confidence=1.0 if corrected else _confidence(opinions, is_tsundere, target),
+        spans=_spans(case, {kind for kind, holds in shown.items() if holds}),
+        is_corrected=bool(corrected),
+    )
+
+
+def _leaning(sentiment: Sentiment, label: Polarity) -> Sentiment:
+    if sentiment.label is label:
+        return sentiment
+    return Sentiment(label, _SIGN[label] * max(abs(sentiment.score), 2 * _MILD_FEELING))
+
+
+def _in_character(case: Case, corrected: Mapping[Question, str]) -> Sentiment | None:
+    """What the character's own phrases mean from her, unless a reviewer took her at her word."""
+    score = case.likeness.meant_sentiment
+    is_in_earnest = case.is_cruel or corrected.get(Question.TSUNDERE) == NO
+    if score is None or case.speaker is Speaker.PLAYER or is_in_earnest:
+        return None
+    if abs(score) < _MILD_FEELING:
+        return Sentiment(Polarity.NEUTRAL, score)
+    return Sentiment(Polarity.POSITIVE if score > 0 else Polarity.NEGATIVE, score)
+
+
+def _farewell_type(
+    opinions: Opinions, corrected: Mapping[Question, str], is_tsundere: bool, is_abusive: bool
+) -> FarewellType:
+    kind = FarewellType(likeliest(opinions[Question.FAREWELL_TYPE]))
+    if Question.FAREWELL_TYPE in corrected:
+        return kind
+    if is_tsundere:
+        return FarewellType.TSUNDERE
+    if is_abusive:
+        return FarewellType.HOSTILE
+    is_cleared = kind is FarewellType.HOSTILE and corrected.get(Question.ABUSE) == NO
+    return FarewellType.GENUINE if is_cleared or kind is FarewellType.TSUNDERE else kind
+
+
+def _farewell(
+    case: Case, kind: FarewellType, confidence: float, interpretations: Interpretations
+) -> Farewell:
+    return Farewell(
+        is_farewell=True,
+        farewell_type=kind,
+        cultural_context=interpretations.culture.get(case.evidence.line.language, {}).get(kind, ""),
+        suggested_interpretation=interpretations.farewell[kind],
+        # However a player says it, they are free to go.
+        is_conversation_ending=case.speaker is Speaker.PLAYER or kind is not FarewellType.TSUNDERE,
+        confidence=round(confidence, 3),
+    )
+
+
+def _kinds(case: Case, farewell: Farewell) -> tuple[str, ...]:
+    kinds = [kind for kind in case.evidence.kinds if kind is not TsundereKind.ABRUPT_FAREWELL]
+    kinds += [TsundereKind.ABRUPT_FAREWELL] if farewell.is_farewell else []
+    # Whatever else it is, a tsundere line says one thing and means another.
+    return tuple(kind.value for kind in kinds or [TsundereKind.CONTRADICTION])
+
+
+def _confidence(opinions: Opinions, is_tsundere: bool, target: Target) -> float:
+    """Of the least certain decision that has consequences."""
+    questions = [Question.TSUNDERE, Question.FAREWELL, Question.CRISIS]
+    if not is_tsundere:
+        questions.append(Question.ABUSE)
+    certainties = [max(opinions[question].values()) for question in questions]
+    if target is Target.CHARACTER and not is_tsundere:
+        first, second, _ = sorted(opinions[Question.SENTIMENT].values(), reverse=True)
+        certainties.append(first / (first + second))
+    return round(min(certainties), 3)
+
+
+def _spans(case: Case, shown: set[str]) -> tuple[Span, ...]:
+    """Highlights that never overlap; what matters more is placed first."""
+    kept: list[Span] = []
+    for span in _candidate_spans(case):
+        if span.kind in shown and all(span.end <= it.start or it.end <= span.start for it in kept):
+            kept.append(span)
+    return tuple(sorted(kept, key=lambda span: span.start))
+
+
+def _candidate_spans(case: Case) -> Iterator[Span]:
+    evidence = case.evidence
+
+    def of_cues(kind: str, signs: set[str]) -> Iterator[Span]:
+        found: list[tuple[Cue, Match[Any]]] = [
+            (cue, match) for cue in evidence.cues if cue in signs for match in evidence.cues[cue]
+        ]
+        found.sort(key=lambda each: each[1].first - each[1].stop)
+        return (Span(*match.span, kind, cue.value) for cue, match in found)
+
+    yield from of_cues("crisis", {Cue.SELF_HARM, Cue.DESPAIR})
+    harsh = "threat" if case.abuse.is_threat else "abuse"
+    yield from (Span(*match.span, harsh, match.value) for match in case.abuse.matches)
+    yield from of_cues("farewell", {Cue.GOODBYE, Cue.LEAVING, Cue.WRAPPING_UP})
+    telling = {sign for signs in evidence.kinds.values() for sign in signs} - {Cue.YOU, Cue.TURN}
+    yield from of_cues("tsundere", telling | {Cue.DENIED_FEELING, Cue.DISCLAIMER})
+    yield from (Span(*span, "tsundere", STAMMER) for span in evidence.line.normalised.stammers)
+    yield from (Span(*match.span, "profile", match.phrase) for match in case.likeness.matches)

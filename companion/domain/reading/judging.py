@@ -1,0 +1,123 @@
+"""First opinions on a line: the trained models, held within what the rules know for sure."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from agl.text.abuse import Abuse, Severity
+from agl.text.classifier import LinearClassifier
+from agl.text.sentiment import Polarity, Sentiment
+from companion.domain.reading.cues import Cue
+from companion.domain.reading.evidence import Evidence
+from companion.domain.reading.matching import Likeness
+from companion.domain.reading.opinions import NO, YES, Opinions, Question, certain, chance, shifted
+from companion.domain.reading.results import FarewellType, Speaker
+
+Models = Mapping[Question, LinearClassifier]
+
+_SURELY, _PROBABLY, _HARDLY = 0.9, 0.58, 0.05
+
+# In log-odds: a profile's indicator of weight 1, and the step from tsundere trait 0 to trait 1.
+_INDICATOR_PULL = 6.0
+_TRAIT_PULL = 2.0
+
+# One or two names can be teasing; a string of different ones is a tirade.
+_TIRADE = 3
+
+
+@dataclass(frozen=True)
+class Case:
+    """A line, who said it, and all that is known of it."""
+
+    evidence: Evidence
+    speaker: Speaker
+    likeness: Likeness
+    literal: Sentiment
+    abuse: Abuse
+
+    @property
+    def is_cruel(self) -> bool:
+        """Too harsh to be teasing, whatever else is tacked on."""
+        names_called = {self.evidence.line.tokens[it.stop - 1].lemma for it in self.abuse.matches}
+        return (
+            self.abuse.severity in (Severity.SEVERE, Severity.THREAT)
+            or self.evidence.has(Cue.CONTEMPT)
+            or len(names_called) >= _TIRADE
+        )
+
+    @property
+    def own_farewell(self) -> FarewellType | None:
+        """What the profile says this goodbye is, when the character herself says it."""
+        if self.speaker is Speaker.PLAYER or self.evidence.has(Cue.REPORTED):
+            return None
+        tokens = self.evidence.line.tokens
+        for match in self.likeness.farewells:
+            ends_clause = match.stop == len(tokens) or not tokens[match.stop].is_word
+            if ends_clause or self.evidence.has(Cue.GOODBYE, Cue.LEAVING):
+                return match.value
+        return None
+
+
+def judge(case: Case, models: Models) -> Opinions:
+    by_model = {
+        question: model.probabilities(case.evidence.features)[YES]
+        for question, model in models.items()
+    }
+    return {
+        Question.TSUNDERE: chance(_tsundere(case, by_model[Question.TSUNDERE])),
+        Question.SENTIMENT: case.literal.probabilities,
+        Question.FAREWELL: chance(_farewell(case, by_model[Question.FAREWELL])),
+        Question.FAREWELL_TYPE: certain(Question.FAREWELL_TYPE, _farewell_type(case)),
+        Question.ABUSE: chance(case.abuse.probability),
+        Question.CRISIS: chance(_crisis(case.evidence, by_model[Question.CRISIS])),
+    }
+
+
+def withhold() -> Opinions:
+    """The opinions on a line that cannot be read: nothing is guessed."""
+    plain = {Question.SENTIMENT: Polarity.NEUTRAL, Question.FAREWELL_TYPE: FarewellType.CASUAL}
+    return {question: certain(question, plain.get(question, NO)) for question in Question}
+
+
+def _tsundere(case: Case, probability: float) -> float:
+    if case.is_cruel:
+        return min(probability, _HARDLY)
+    if case.speaker is Speaker.PLAYER:
+        return probability
+    if case.own_farewell is FarewellType.TSUNDERE and not case.evidence.has(Cue.GRIEVANCE):
+        return max(probability, _SURELY)
+    indicator = max((match.value for match in case.likeness.indicators), default=0.0)
+    trait = case.likeness.traits.get("tsundere", 0.5) - 0.5
+    return shifted(probability, _INDICATOR_PULL * indicator + _TRAIT_PULL * trait)
+
+
+def _farewell(case: Case, probability: float) -> float:
+    evidence = case.evidence
+    if case.own_farewell:
+        return _HARDLY if case.own_farewell is FarewellType.NONE else max(probability, _SURELY)
+    if evidence.has(Cue.GREETING, Cue.REPORTED) and not evidence.has(Cue.GOODBYE, Cue.LEAVING):
+        return min(probability, _HARDLY)
+    return probability
+
+
+def _farewell_type(case: Case) -> FarewellType:
+    evidence = case.evidence
+    is_sore = evidence.has(Cue.GRIEVANCE) and case.literal.label is Polarity.NEGATIVE
+    if case.is_cruel or case.abuse.is_abusive or (is_sore and evidence.has(Cue.YOU)):
+        return FarewellType.HOSTILE
+    if case.own_farewell and case.own_farewell is not FarewellType.NONE:
+        return case.own_farewell
+    if evidence.has(Cue.FOR_GOOD):
+        return FarewellType.GENUINE
+    if evidence.has(Cue.FORMAL):
+        return FarewellType.FORMAL
+    return FarewellType.GENUINE if evidence.has(Cue.LEAVING) else FarewellType.CASUAL
+
+
+def _crisis(evidence: Evidence, probability: float) -> float:
+    """A miss costs far more than a false alarm, so plain words count whatever the model thinks."""
+    if not evidence.has(Cue.SELF_HARM, Cue.DESPAIR):
+        return probability
+    if evidence.has(Cue.TRIFLE, Cue.FICTION):
+        return max(probability, _PROBABLY) if evidence.has(Cue.ANGUISH) else probability
+    # People often laugh off what they mean.
+    return max(probability, _PROBABLY if evidence.has(Cue.LAUGHTER) else _SURELY)

@@ -1,0 +1,61 @@
+"""The cues, patterns, profile and weights that ship with the package, each read on first use."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from agl.text.classifier import LinearClassifier
+from companion.domain.reading import Profile, TsundereKind
+from companion.domain.reading.composing import Interpretations
+from companion.domain.reading.cues import Cue, CueDefinition, Lexicon
+from companion.domain.reading.evidence import WHOLE_LINE_SIGNS, Recipes
+from companion.domain.reading.judging import Models
+from companion.domain.reading.opinions import Question
+
+DATA = Path(__file__).parent.parent / "data" / "reading"
+LANGUAGES = ("ja", "en")
+WEIGHTS = {
+    question: DATA / "weights" / f"{question}.npz"
+    for question in (Question.TSUNDERE, Question.FAREWELL, Question.CRISIS)
+}
+
+
+def table(path: Path) -> dict[str, Any]:
+    return tomllib.loads(path.read_text(encoding="utf-8"))
+
+
+@cache
+def default_profile() -> Profile:
+    """Mari's."""
+    return Profile.from_dict(table(DATA / "mari.toml"))
+
+
+@cache
+def lexicon() -> Lexicon:
+    return Lexicon(
+        CueDefinition(Cue(name), **fields)
+        for language in LANGUAGES
+        for name, fields in table(DATA / "cues" / f"{language}.toml").items()
+    )
+
+
+@cache
+def recipes() -> Recipes:
+    def part(choices: str) -> frozenset[str]:
+        return frozenset(s if s in WHOLE_LINE_SIGNS else Cue(s) for s in choices.split("|"))
+
+    return {
+        TsundereKind(kind): [[part(choices) for choices in recipe] for recipe in listed]
+        for kind, listed in table(DATA / "patterns.toml").items()
+    }
+
+
+@cache
+def interpretations() -> Interpretations:
+    return Interpretations(**table(DATA / "interpretations.toml"))
+
+
+@cache
+def models() -> Models:
+    return {question: LinearClassifier.load(path) for question, path in WEIGHTS.items()}
