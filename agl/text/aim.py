@@ -1,18 +1,22 @@
-"""Whom a harsh phrase is aimed at, judged by the nearest mention of anyone."""
+"""Whom a harsh phrase is aimed at, judged by the nearest mention of anyone or anything."""
 
+from collections.abc import Iterator
 from enum import StrEnum
+from itertools import takewhile
 from typing import Any
 
 from agl.text.line import Line
 from agl.text.negation import is_negated
-from agl.text.phrases import Match
+from agl.text.phrases import SENTENCE_ENDS, Match
 from agl.text.resources import word_set
 from agl.text.tokens import Pos, Token
 
+Tokens = tuple[Token, ...]
+
 _REACH = 12
-_SENTENCE_ENDS = {".", "。", "!", "?", "\n"}
-_POINTS_AT_A_THING = {"the", "this", "that", "these", "those", "my", "our"}
-_MARKS_A_TOPIC = {"は", "が", "って", "を", "も"}
+_DETERMINERS = {"the", "this", "that", "these", "those", "my", "our", "あの"}
+_TOPIC_MARKERS = {"は", "が", "って", "を", "も"}
+_LINKING_VERBS = {"be", "feel", "look", "sound", "seem", "become"}
 
 
 class Aim(StrEnum):
@@ -25,51 +29,92 @@ class Aim(StrEnum):
 
 
 def aim_of(line: Line, match: Match[Any]) -> Aim:
-    before = _within_sentence(line.tokens[: match.first][::-1])
-    after = _within_sentence(line.tokens[match.stop :])
+    # Both run outwards from the phrase, so `before` is backwards.
+    before = _sentence(line.tokens[: match.first][::-1])
+    after = _sentence(line.tokens[match.stop :])
+    phrase = line.tokens[match.first : match.stop]
     if _is_reported(before, after):
         return Aim.REPORTED
     if is_negated(line, match):
         return Aim.DENIED
-    if any(_person(token) is Aim.LISTENER for token in line.tokens[match.first : match.stop]):
+    if any(person_named(token) is Aim.LISTENER for token in phrase):
         return Aim.LISTENER
-    # "stupid robot" and "stupid game" name their target next; ", idiot" calls the listener so.
-    if after and (person := _person(after[0])) and person is not Aim.SPEAKER:
-        return person
-    if before and before[0].form == "," and not (after and after[0].is_word):
-        return Aim.UNSAID
-    named = (person for token in (*before, *after) if (person := _person(token)))
-    nearest = next(named, None)
-    if nearest is not Aim.LISTENER and _names_a_thing(before):
-        return Aim.OTHER
-    return nearest or Aim.UNSAID
+    if phrase[0].surface.isascii():
+        return _english_aim(_clause(before), _clause(after))
+    if phrase[-1].imperative or phrase[-1].form in ("な", "んな"):
+        # An order is for the listener, unless its own clause names another: 上司まじで死ね.
+        named = next(_japanese_mentions(_clause(before)), None) or _named(_clause(after))
+        return named if named in (Aim.LISTENER, Aim.OTHER) else Aim.UNSAID
+    return (
+        _named(after[:1]) or next(_japanese_mentions(before), None) or _named(after) or Aim.UNSAID
+    )
 
 
-def _within_sentence(tokens: tuple[Token, ...]) -> tuple[Token, ...]:
-    ends = (index for index, token in enumerate(tokens[:_REACH]) if token.form in _SENTENCE_ENDS)
-    return tokens[: next(ends, _REACH)]
-
-
-def _is_reported(before: tuple[Token, ...], after: tuple[Token, ...]) -> bool:
-    verbs = word_set("reported", "aim")
+def _english_aim(before: Tokens, after: Tokens) -> Aim:
+    # "stupid robot", "stupid game" and "damn this rain" name their target next.
+    if (named := _named(after[:1])) in (Aim.LISTENER, Aim.OTHER):
+        return named
+    if after and after[0].form in _DETERMINERS:
+        return _named(after[1:3]) or Aim.OTHER
+    describes = any(token.lemma in _LINKING_VERBS for token in (*before, *after[:2]))
     for index, token in enumerate(before):
+        person = person_named(token)
+        if person is Aim.SPEAKER and not describes:  # "I said shut up"
+            continue
+        if person:
+            return person
+        if token.form in _DETERMINERS and (describes or index):
+            subject = _named(before[index + 1 : index + 3])  # "you are the dumbest"
+            return subject if subject and index <= 1 and describes else Aim.OTHER
+    if named := _named(after):
+        return named if describes or named is not Aim.SPEAKER else Aim.UNSAID
+    has_subject = any(token.lemma in _LINKING_VERBS for token in before[:-1])  # "traffic was shit"
+    return Aim.OTHER if has_subject else Aim.UNSAID
+
+
+def _japanese_mentions(before: Tokens) -> Iterator[Aim]:
+    """Who is spoken of, nearest first. An owner outranks the thing owned: お前の料理はゴミ."""
+    topic = False
+    for index, token in enumerate(before):
+        following = before[index - 1].form if index else ""
+        if topic and not token.is_word:
+            break
+        if person := person_named(token):
+            if following not in ("に", "から", "と", "以上") or person is Aim.LISTENER:
+                yield person
+        elif token.form in _DETERMINERS or (
+            following in _TOPIC_MARKERS
+            and token.pos in (Pos.NOUN, Pos.NAME)
+            and token.lemma not in word_set("personal", "aim")
+        ):
+            topic = True
+    if topic:
+        yield Aim.OTHER
+
+
+def _is_reported(before: Tokens, after: Tokens) -> bool:
+    verbs = word_set("reported", "aim")
+    for index, token in enumerate(clause := _clause(before, through='":')):
         if token.form in verbs:
-            subject = next(filter(None, map(_person, before[index + 1 :])), None)
-            return subject is not Aim.SPEAKER
-    following = "".join(token.surface for token in after)
+            return _named(clause[index + 1 :]) is not Aim.SPEAKER or clause[0].form == "you"
+    following = "".join(token.surface for token in _clause(after, through='」』"'))
     return any(verb in following for verb in verbs if not verb.isascii())
 
 
-def _person(token: Token) -> Aim | None:
+def _sentence(tokens: Tokens) -> Tokens:
+    return tuple(takewhile(lambda token: token.form not in SENTENCE_ENDS, tokens[:_REACH]))
+
+
+def _clause(tokens: Tokens, through: str = "") -> Tokens:
+    return tuple(takewhile(lambda token: token.is_word or token.form in through, tokens))
+
+
+def _named(tokens: Tokens) -> Aim | None:
+    return next(filter(None, map(person_named, tokens)), None)
+
+
+def person_named(token: Token) -> Aim | None:
     for person in (Aim.LISTENER, Aim.SPEAKER, Aim.OTHER):
         if not word_set(person, "aim").isdisjoint((token.form, token.lemma)):
             return person
     return None
-
-
-def _names_a_thing(before: tuple[Token, ...]) -> bool:
-    """Whether "the printer" or 電車が stands before the phrase. `before` runs backwards."""
-    return any(token.form in _POINTS_AT_A_THING for token in before) or any(
-        particle.form in _MARKS_A_TOPIC and noun.pos in (Pos.NOUN, Pos.NAME) and not _person(noun)
-        for particle, noun in zip(before, before[1:], strict=False)
-    )

@@ -21,6 +21,7 @@ from agl.text.tokens import JAPANESE_LETTERS, Pos, Token, tokenise
 T = TypeVar("T")
 
 MAX_GAP = 6
+SENTENCE_ENDS = {".", "。", "!", "?", "\n"}
 
 _GAP, _START, _END = "<gap>", "<start>", "<end>"
 _OPERATORS = {"*": _GAP, "^": _START, "$": _END}
@@ -28,7 +29,6 @@ _CHOICE = re.compile(r"\(([^()]*\|[^()]*)\)")
 _JAPANESE = re.compile(f"[{JAPANESE_LETTERS}]+")
 _PHRASE_PIECES = re.compile(f"([*^$]|[{JAPANESE_LETTERS}]+)")
 _PAUSES = {",", "、", "...", "..", "-", "・"}
-_SENTENCE_ENDS = {".", "。", "!", "?", "\n"}
 _LAUGHTER = {"w", "ww", "笑", "lol"}
 
 
@@ -128,7 +128,7 @@ def _walk(
     if _GAP in node.children:
         for resume in range(index, min(index + MAX_GAP, len(tokens)) + 1):
             yield from _walk(node.children[_GAP], tokens, spellings, first, resume)
-            if resume < len(tokens) and tokens[resume].form in _SENTENCE_ENDS:
+            if resume < len(tokens) and tokens[resume].form in SENTENCE_ENDS:
                 break
     for position in range(index, min(index + 3, len(tokens))):
         for spelling in spellings[position]:

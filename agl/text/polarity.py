@@ -13,6 +13,8 @@ from agl.text.tokens import Pos, Token, tokenise
 STRENGTHS = {"very_positive": 2, "positive": 1, "neutral": 0, "negative": -1, "very_negative": -2}
 LEXICONS = ("polarity/en", "polarity/ja")
 
+_DESCRIBING = (Pos.ADJECTIVE, Pos.NOUN, Pos.ADVERB)
+
 
 @dataclass(frozen=True, slots=True)
 class Cue:
@@ -91,7 +93,8 @@ def _lexicon() -> PhraseMatcher[int]:
         for name, strength in STRENGTHS.items()
         for phrase in entries(lexicon, name)
     }
-    return PhraseMatcher(dict(_dictionary_spellings(written)) | written)
+    threats = dict.fromkeys(entries("abuse", "threat"), STRENGTHS["very_negative"])
+    return PhraseMatcher(dict(_dictionary_spellings(written)) | written | threats)
 
 
 def _dictionary_spellings(lexicon: dict[str, int]) -> Iterator[tuple[str, int]]:
@@ -99,7 +102,8 @@ def _dictionary_spellings(lexicon: dict[str, int]) -> Iterator[tuple[str, int]]:
     for phrase, strength in lexicon.items():
         if phrase.isalpha() and not phrase.isascii():
             token, *rest = tokenise(phrase)
-            if not rest and token.pos in (Pos.ADJECTIVE, Pos.NOUN, Pos.ADVERB):
+            # A lone kanji has too many senses: クビ is filed under 首, and きも under 肝.
+            if not rest and len(token.lemma) > 1 and token.pos in _DESCRIBING:
                 yield token.lemma, strength
 
 

@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any
 
 DATA = Path(__file__).parent / "data"
+# The English words ranked above this are common ones.
+COMMON_RANK = 5000
 
 
 @cache

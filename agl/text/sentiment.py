@@ -22,6 +22,13 @@ class Polarity(StrEnum):
     NEGATIVE = "negative"
 
 
+# The corpora hold too little sarcasm and litotes for the model to trust them as it should.
+_PRIORS = {
+    "sarcasm": {"positive": 0.02, "neutral": 0.08, "negative": 0.9},
+    "litotes": {"positive": 0.55, "neutral": 0.35, "negative": 0.1},
+}
+
+
 @dataclass(frozen=True, slots=True)
 class Sentiment:
     """`score` is from -1 to 1; `confidence` in the label and `intensity` are from 0 to 1."""
@@ -33,13 +40,17 @@ class Sentiment:
     probabilities: Mapping[str, float]
 
 
-def read_sentiment(line: Line, model: LinearClassifier | None = None) -> Sentiment:
-    """Read a line with the shipped model, or with one that was retrained on top of it."""
+def read_sentiment(line: Line) -> Sentiment:
+    """A line in another language is neutral, with no confidence."""
     if line.language is Language.UNSUPPORTED or not line.tokens:
         unread = {label.value: float(label is Polarity.NEUTRAL) for label in Polarity}
         return Sentiment(Polarity.NEUTRAL, 0.0, 0.0, 0.0, unread)
     cues = find_cues(line)
-    chances = (model or shipped_model()).probabilities(_features(line, cues))
+    found = _features(line, cues)
+    prior = next(
+        (odds for name, odds in _PRIORS.items() if f"{line.language}:{name}" in found), None
+    )
+    chances = shipped_model().probabilities(found, prior)
     label = max(Polarity, key=chances.__getitem__)
     intensity = _intensity(line, cues, feeling=1 - chances[Polarity.NEUTRAL])
     lean = chances[Polarity.POSITIVE] - chances[Polarity.NEGATIVE]

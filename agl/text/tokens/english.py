@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
-from agl.text.resources import english_ranks, table
+from agl.text.resources import COMMON_RANK, english_ranks, table
 from agl.text.tokens.token import Pos, Token
 
 _CONTRACTION = re.compile(r"(.+?)(n't|'(?:s|m|re|ve|ll|d))")
@@ -54,7 +54,16 @@ def _lemma(form: str) -> str:
     # A short stem that ends in one consonant would have doubled it: "hoping" is not "hop".
     if len(known) > 1 and re.fullmatch(r"[^aeiou]*[aeiou][^aeiouwxy]e", known[0]):
         return known[0]
-    return min(known, key=ranks.__getitem__, default=form)
+    return min(known, key=ranks.__getitem__, default=None) or _unswapped(form)
+
+
+def _unswapped(form: str) -> str:
+    """Mends the commonest typo, two inner letters swapped: "idoit", "thnaks"."""
+    ranks = english_ranks()
+    if form in ranks or len(form) > 20:
+        return form
+    swaps = (form[:i] + form[i + 1] + form[i] + form[i + 2 :] for i in range(1, len(form) - 1))
+    return next((swap for swap in swaps if ranks.get(swap, COMMON_RANK) < COMMON_RANK), form)
 
 
 @cache
