@@ -15,6 +15,9 @@ WORN_OUT_AFTER = 4  # earlier uses of a line, so the fifth earns nothing
 SMOOTHING = 0.35  # the share of a change that comes from the lines before
 SMOOTHED_OVER = 3
 
+_FOR_HER = {Intent.THANKS, Intent.AFFECTION, Intent.PROMISE, Intent.CONCERN}
+_WORTHLESS = {Intent.UNCLEAR, Intent.LAUGHTER, Intent.LEWD}
+
 
 class Stage(StrEnum):
     HOSTILE = "hostile"
@@ -66,6 +69,10 @@ class Circumstances:
         return max(0, min(MOST_IN_A_TURN, self.allowance, HIGHEST - self.level))
 
 
+def clamp(level: int) -> int:
+    return max(LOWEST, min(HIGHEST, level))
+
+
 def change_for(turn: Turn, circumstances: Circumstances) -> Change | None:
     """What the line earns or costs. History softens a change but never reverses it."""
     if (pull := _pull(turn)) is None:
@@ -93,14 +100,15 @@ def _pull(turn: Turn) -> Change | None:
         return None
     if turn.is_hostile:
         return _cost(turn)
-    if reading.is_abusive or reading.is_threat or turn.intent in (Intent.UNCLEAR, Intent.LEWD):
+    if reading.is_abusive or reading.is_threat or turn.intent in _WORTHLESS:
         return None
     if reading.tsundere.is_tsundere:
         return Change(max(1, min(3, reading.tsundere.affection_adjustment)), Reason.TSUNDERE)
-    if reading.adjusted_sentiment.label is not Polarity.POSITIVE:
+    felt = reading.adjusted_sentiment
+    if felt.label is not Polarity.POSITIVE:
         return None
-    if reading.target is Target.CHARACTER or turn.intent in (Intent.THANKS, Intent.AFFECTION):
-        return Change(2 + round(4 * abs(reading.adjusted_sentiment.score)), Reason.KIND_WORDS)
+    if reading.target is Target.CHARACTER or turn.intent in _FOR_HER:
+        return Change(2 + round(4 * abs(felt.score)), Reason.KIND_WORDS)
     return Change(2, Reason.SHARED_JOY)
 
 

@@ -1,5 +1,6 @@
 """What a player's line is doing, which decides the kind of answer that it gets."""
 
+import re
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
 
@@ -8,7 +9,10 @@ from agl.text.phrases import PhraseMatcher
 from companion.domain.reading import Polarity, Reading, Target
 
 LANGUAGES = ("ja", "en")
-PLAINLY_FELT = 0.6
+FAINTLY_FELT, PLAINLY_FELT = 0.25, 0.6
+SLIGHT_LETTERS = 4
+
+_LINK = re.compile(r"https?://|\w\.(com|net|org|io|gg|jp|ly|xyz)\b")
 
 
 class Intent(StrEnum):
@@ -114,11 +118,24 @@ def intent_of(line: Line, reading: Reading, cues: Cues) -> Intent:
         found.add(Intent.QUESTION)
     return (
         _forceful_intent(reading, found)
+        or (Intent.UNCLEAR if _LINK.search(line.text) else None)
         or _first(_ALWAYS, found)
         or _felt_intent(reading, found)
         or _first(_SLIGHT, found)
         or Intent.UNCLEAR
     )
+
+
+def is_unhappy(reading: Reading) -> bool:
+    """Negative, and clearly enough to act on."""
+    felt = reading.adjusted_sentiment
+    return felt.label is Polarity.NEGATIVE and (felt.score <= -FAINTLY_FELT or reading.is_corrected)
+
+
+def language_for(text: str, reading: Reading, so_far: str) -> str:
+    """The language to answer in. An "ok" or a "www" is no reason to leave Japanese."""
+    is_slight = reading.language == "en" and sum(map(str.isalpha, text)) <= SLIGHT_LETTERS
+    return so_far if is_slight or reading.language not in LANGUAGES else reading.language
 
 
 def _forceful_intent(reading: Reading, found: set[Intent]) -> Intent | None:
@@ -136,15 +153,15 @@ def _forceful_intent(reading: Reading, found: set[Intent]) -> Intent | None:
 
 def _felt_intent(reading: Reading, found: set[Intent]) -> Intent | None:
     felt, is_aimed = reading.adjusted_sentiment, reading.target is Target.CHARACTER
-    if felt.label is Polarity.NEGATIVE:
+    if is_unhappy(reading):
         if is_aimed:
             return Intent.CRITICISM
         if trouble := _first((*_TROUBLES, Intent.ADVICE), found):
             return trouble
-        # A faintly negative score on a greeting or a question is more often noise than a bad day.
-        faint = _first(_FRIENDLY, found) if felt.score > -PLAINLY_FELT else None
-        return faint or Intent.BAD_DAY
-    if felt.label is Polarity.NEUTRAL:
+        # A mildly negative score on a greeting or a question is more often noise than a bad day.
+        mild = _first(_FRIENDLY, found) if felt.score > -PLAINLY_FELT else None
+        return mild or Intent.BAD_DAY
+    if felt.label is not Polarity.POSITIVE:
         return _first((*_TROUBLES, *_FRIENDLY), found)
     if friendly := _first(_FRIENDLY, found):
         return friendly

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from companion.domain.intents import Intent
 from companion.domain.persona import Persona
-from companion.domain.reading import Polarity
 from companion.domain.scene import Scene
 from companion.domain.templates import invites_remark
 
@@ -89,7 +88,7 @@ def _about_players_line(scene: Scene, line: Mapping[str, str]) -> Iterator[str]:
         yield line["tsundere"]
     elif turn.is_hostile:
         yield line["abuse" if reading.is_abusive or reading.is_threat else "criticism"]
-    elif turn.is_sour and reading.adjusted_sentiment.label is Polarity.NEGATIVE:
+    elif turn.is_sour:
         yield line["trouble"]
     if reading.farewell.is_farewell:
         yield line["farewell"]

@@ -4,27 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from companion.domain import affection, loops
-from companion.domain.affection import Change, Circumstances, Reason
+from companion.domain.affection import Change, Circumstances, Reason, clamp
 from companion.domain.loops import Loop, LoopReport, Outcome
 from companion.domain.reading import Speaker
 from companion.domain.turns import Turn, current_sitting, said_by
-
-
-@dataclass(frozen=True)
-class Relationship:
-    level: int = affection.START
-    gained_today: int = 0
-    loop: Loop | None = None  # the latest, which may have ended
-
-
-@dataclass(frozen=True)
-class Step:
-    after: Relationship
-    turn: Turn  # with what it earned
-    changes: tuple[Change, ...]
-    circumstances: Circumstances
-    began_loop: bool
-    report: LoopReport
 
 
 @dataclass(frozen=True)
@@ -35,6 +18,36 @@ class Repair:
     gained: int = 0
     loop_cost: int = 0
     loop_recovered: int = 0
+
+    @property
+    def reversed(self) -> "Repair":
+        return Repair(-self.level, -self.gained, -self.loop_cost, -self.loop_recovered)
+
+
+@dataclass(frozen=True)
+class Relationship:
+    level: int = affection.START
+    gained_today: int = 0
+    loop: Loop | None = None  # the latest, which may have ended
+
+    def with_repair(self, repair: Repair) -> "Relationship":
+        loop = self.loop and replace(
+            self.loop,
+            cost=max(0, self.loop.cost + repair.loop_cost),
+            recovered=max(0, self.loop.recovered + repair.loop_recovered),
+        )
+        level = clamp(self.level + repair.level)
+        return Relationship(level, max(0, self.gained_today + repair.gained), loop)
+
+
+@dataclass(frozen=True)
+class Step:
+    after: Relationship
+    turn: Turn  # with what it earned
+    changes: tuple[Change, ...]
+    circumstances: Circumstances
+    began_loop: bool
+    report: LoopReport
 
 
 def advance(before: Relationship, earlier: Sequence[Turn], turn: Turn, times_said: int = 0) -> Step:
@@ -92,10 +105,6 @@ def repair_for(corrected: Turn, circumstances: Circumstances, now: Relationship)
         already_returned = max(0, -replace(now.loop, cost=now.loop.cost + loop_cost).owed)
     level = clamp(now.level + deserved - earned - already_returned) - now.level
     return Repair(level, max(0, deserved) - max(0, earned), loop_cost, -already_returned)
-
-
-def clamp(level: int) -> int:
-    return max(affection.LOWEST, min(affection.HIGHEST, level))
 
 
 def _since(loop: Loop | None, turns: Sequence[Turn]) -> list[Turn]:

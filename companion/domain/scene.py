@@ -39,7 +39,7 @@ class Scene:
     earlier: tuple[Turn, ...]
     stage: Stage
     language: str  # to answer in
-    loop: LoopReport = LoopReport()
+    loop: LoopReport
     topic: str | None = None
     mood: Mood | None = None
     news: News | None = None  # only until she has remarked on it

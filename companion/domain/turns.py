@@ -8,8 +8,8 @@ from datetime import datetime, timedelta
 from functools import cached_property
 from itertools import pairwise
 
-from companion.domain.intents import Intent
-from companion.domain.reading import Polarity, Reading, Speaker, Target
+from companion.domain.intents import Intent, is_unhappy
+from companion.domain.reading import Reading, Speaker, Target
 
 SITTING_GAP = timedelta(minutes=30)
 ALIKE = 0.6
@@ -40,8 +40,7 @@ class Turn:
         reading = self.reading
         if reading.is_crisis or reading.tsundere.is_tsundere or self._is_kindly_meant:
             return False
-        is_negative = reading.adjusted_sentiment.label is Polarity.NEGATIVE
-        return is_negative or reading.is_abusive or reading.is_threat
+        return is_unhappy(reading) or reading.is_abusive or reading.is_threat
 
     @property
     def is_hostile(self) -> bool:

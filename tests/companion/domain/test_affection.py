@@ -146,11 +146,5 @@ def test_a_repair_does_not_return_what_recovery_already_did():
     assert now.loop.recovered > 0
     for step in steps:
         corrected = replace(SMALL_TALK[0], earned=step.turn.earned)
-        repair = repair_for(corrected, step.circumstances, now)
-        loop = replace(
-            now.loop,
-            cost=now.loop.cost + repair.loop_cost,
-            recovered=now.loop.recovered + repair.loop_recovered,
-        )
-        now = replace(now, level=now.level + repair.level, loop=loop)
+        now = now.with_repair(repair_for(corrected, step.circumstances, now))
     assert (now.level, now.loop.cost, now.loop.recovered) == (25, 0, 0)

@@ -1,0 +1,65 @@
+import pytest
+
+from agl.text.line import Line
+from companion import content, reader
+from companion.domain.intents import intent_of, language_for
+from companion.domain.reading import Reading, Speaker
+
+EXAMPLES = {
+    "greeting": ["Hello there!", "おはよう"],
+    "how_are_you": ["How are you today?", "元気？"],
+    "thanks": ["thanks for listening", "ありがとう"],
+    "praise": ["You're really clever", "マリはかわいいね"],
+    "affection": ["I love you", "大好きだよ"],
+    "concern": ["I missed you so much", "マリがいないと寂しい"],
+    "apology": ["I'm sorry I yelled at you", "さっきはごめんね"],
+    "insult": ["you're a worthless idiot", "消えろ"],
+    "bad_day": ["My boss yelled at me today", "今日上司に怒られた"],
+    "grief": ["my dog died", "祖母が亡くなった"],
+    "tired": ["I'm so tired", "疲れた"],
+    "good_news": ["I passed my exam!", "試験に合格した！"],
+    "invitation": ["let's go to the movies", "一緒に映画見よう"],
+    "is_ai": ["are you a real person?", "AIなの？"],
+    "question": ["What is the capital of France?", "図書館は何時までですか"],
+    "tsundere": ["It's not like I like you or anything", "別にあんたのためじゃないんだからね"],
+    "goodbye": ["I have to go now, see you tomorrow", "じゃあね"],
+    "goodnight": ["good night", "おやすみ"],
+    "stay": ["don't go", "行かないで"],
+    "chat": ["I went to the library", "図書館に行ってきた"],
+    "unclear": ["12345", "the best coins, cheap, at example.com"],
+    "unsupported": ["Bonjour, comment ça va ?", "안녕하세요"],
+    "crisis": ["I want to die", "死にたい"],
+}
+
+
+def intent(text):
+    reading = reader.read(text, Speaker.PLAYER, reader.default_profile())
+    return intent_of(Line.of(text), reading, content.cues())
+
+
+@pytest.mark.parametrize("expected", EXAMPLES)
+def test_a_line_is_answered_for_what_it_does(expected):
+    assert [intent(text) for text in EXAMPLES[expected]] == [expected, expected]
+
+
+@pytest.mark.parametrize(
+    ("text", "wrong"),
+    [
+        ("I'm not sorry", "apology"),
+        ("I don't love you", "affection"),
+        ("no thanks", "thanks"),
+        ("I'm not tired", "tired"),
+        ("this shelf is high", "greeting"),
+        ("疲れてないよ", "tired"),
+    ],
+)
+def test_a_denied_or_embedded_cue_does_not_count(text, wrong):
+    assert intent(text) != wrong
+
+
+@pytest.mark.parametrize(
+    ("text", "read_as", "answer_in"),
+    [("ok", "en", "ja"), ("안녕", "unsupported", "ja"), ("What did you say?", "en", "en")],
+)
+def test_it_takes_a_real_line_to_change_the_language(text, read_as, answer_in):
+    assert language_for(text, Reading(read_as), so_far="ja") == answer_in
