@@ -1,0 +1,1 @@
+"""What can be worked out from one viewer's sight of the table, and nothing more."""

@@ -1,0 +1,113 @@
+"""A tape, step by step, as one viewer saw it. No step looks at a later event."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from rei.domain import tape as events
+from rei.domain.facts import betting
+from rei.domain.facts.decisions import Decision, key_decision
+from rei.domain.facts.sheet import analyse
+from rei.domain.facts.spot import Mode, Move, Outcome, Player, Spot
+from rei.domain.hand import PostType
+from rei.domain.narration.moments import View
+from rei.domain.narration.narrator import Briefing, Narrator
+from rei.domain.tape import Event, EventType, Tape
+
+
+@dataclass(frozen=True, slots=True)
+class Replay:
+    tape: Tape
+    spots: tuple[Spot, ...]  # one for each event
+    public: bool
+
+    @classmethod
+    def of(cls, tape: Tape, hero_chair: int | None, *, public: bool = False) -> Self:
+        seen = tape.seen_by(hero_chair)
+        spots: list[Spot] = []
+        for event in seen.events:
+            spot = _spot(seen, event, spots[-1] if spots else None)
+            spots.append(spot.in_public() if public else spot)
+        return cls(seen, tuple(spots), public)
+
+    def decision_at(self, step: int) -> Decision | None:
+        """The hero's action at this step, with the prompt that it answered."""
+        move = self.spots[step].last_move
+        if move is None or move.chair != self.tape.hero_chair:
+            return None
+        return Decision(move, analyse(self.spots[step - 1]), step)
+
+    def decisions_up_to(self, step: int) -> list[Decision]:
+        return [each for each in map(self.decision_at, range(step + 1)) if each]
+
+    def narrate(self, narrator: Narrator, step: int, view: View = View.KEY) -> Briefing:
+        spot = self.spots[step]
+        decision = (
+            key_decision(self.decisions_up_to(step)) if spot.is_over else self.decision_at(step)
+        )
+        return narrator.narrate(analyse(spot), view, decision=decision)
+
+
+def _spot(tape: Tape, event: Event, before: Spot | None) -> Spot:
+    state = event.state
+    players = [
+        Player(seat.chair, seat.name, seat.stack, seat.bet, seat.folded, seat.cards)
+        for seat in state.seats
+    ]
+    legal = state.legal if state.action_chair == tape.hero_chair else None
+    spot = Spot(
+        mode=Mode.REPLAY,
+        event=event.type,
+        street=state.phase,
+        table=tape.table,
+        pot=state.pot,
+        hero=next((player for player in players if player.chair == tape.hero_chair), None),
+        others=tuple(player for player in players if player.chair != tape.hero_chair),
+        dealer_chair=tape.dealer_chair,
+        big_blind_chair=before.big_blind_chair if before else None,
+        board=state.board,
+        runs=1 + len(state.extra_boards),
+        to_act=state.action_chair,
+        stated_call=legal.call if legal else None,
+        min_raise_to=legal.min_raise_to if legal else None,
+        moves=before.moves if before else (),
+        saw_every_move=True,
+    )
+    match event:
+        case events.HandStart():
+            blinds = (post.chair for post in event.posts if post.type is PostType.BIG_BLIND)
+            return replace(spot, big_blind_chair=next(blinds, None))
+        case events.ActionResult() if before and before.event is EventType.ACTION_PROMPT:
+            return replace(spot, moves=(*spot.moves, _move(event, before)))
+        case events.PotUpdate():
+            return replace(spot, refund=(event.chair, event.returned))
+        case events.Board() if event.run:
+            return replace(spot, board=state.extra_boards[event.run - 1])
+        case events.WinByFold():
+            return replace(spot, outcome=Outcome(winners=(event.chair,), total_pot=state.pot))
+        case events.HandEnd():
+            return replace(spot, outcome=_outcome(event, tape.hero_chair))
+    return spot
+
+
+def _move(event: events.ActionResult, prompt: Spot) -> Move:
+    return Move(
+        street=prompt.street,
+        chair=event.chair,
+        type=event.action_type,
+        amount_to=event.amount_to if event.amount else None,
+        all_in=event.all_in,
+        added=event.amount,
+        faced=max(prompt.opening_bet, *(player.bet or 0 for player in prompt.players)),
+        pot_before=prompt.pot,
+        price=betting.pot_odds(prompt, prompt.player(event.chair)),
+    )
+
+
+def _outcome(end: events.HandEnd, hero_chair: int | None) -> Outcome:
+    own = next((result for result in end.results if result.chair == hero_chair), None)
+    return Outcome(
+        net=own.net if own else None,
+        winners=tuple(result.chair for result in end.results if result.won),
+        total_pot=end.total_pot,
+        cashed_out=bool(own and own.cash_out),
+    )

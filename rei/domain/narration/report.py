@@ -1,0 +1,78 @@
+"""The deep report: a whole hand, street by street and decision by decision."""
+
+from dataclasses import dataclass, replace
+
+from rei.domain.facts.decisions import Decision, Grade, key_decision
+from rei.domain.facts.sheet import Facts, analyse
+from rei.domain.facts.spot import Spot
+from rei.domain.hand import Phase
+from rei.domain.money import Chips
+from rei.domain.narration.moments import StatusTag
+from rei.domain.narration.narrator import Briefing, Narrator, quotable
+from rei.domain.narration.replay import Replay
+from rei.domain.narration.signals import signals_of
+from rei.domain.narration.slots import slots_of
+from rei.domain.tape import EventType
+
+
+@dataclass(frozen=True, slots=True)
+class StreetSummary:
+    street: Phase
+    step: int
+    pot: Chips  # as the street began
+    summary: str
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    decision: Decision
+    facts: Facts  # as they stood before the action
+    briefing: Briefing
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    briefing: Briefing
+    streets: tuple[StreetSummary, ...]
+    reviews: tuple[Review, ...]
+
+
+def report_on(narrator: Narrator, replay: Replay) -> Report:
+    last = len(replay.spots) - 1
+    decisions = replay.decisions_up_to(last)
+    key, end = key_decision(decisions), analyse(replay.spots[last])
+    doubts = sum(decision.verdict.grade is Grade.QUESTIONABLE for decision in decisions)
+    signals = {**signals_of(end, key), "doubts": doubts}
+    slots = {
+        **slots_of(end, key, narrator.say),
+        "decisions": narrator.say.count("decisions", len(decisions)),
+        "doubts": str(doubts),
+    }
+    key_line, details = narrator.compose("report", end.spot, signals, slots)
+    closing = narrator.narrate(end, decision=key)
+    briefing = replace(
+        closing,
+        facts=replace(closing.facts, key_step=key.step if key else None),
+        figures=quotable(slots),
+        lite=replace(
+            closing.lite, status_tag=StatusTag.HAND_LOGGED, key_line=key_line, details=details
+        ),
+    )
+    streets = [
+        _street(narrator, spot, step)
+        for step, spot in enumerate(replay.spots)
+        if spot.event in (EventType.HOLE_CARDS, EventType.BOARD)
+    ]
+    reviews = [
+        Review(decision, decision.before.facts, replay.narrate(narrator, decision.step))
+        for decision in decisions
+        if decision.before and decision.step
+    ]
+    return Report(briefing, tuple(streets), tuple(reviews))
+
+
+def _street(narrator: Narrator, spot: Spot, step: int) -> StreetSummary:
+    analysis = analyse(spot)
+    signals, slots = signals_of(analysis, None), slots_of(analysis, None, narrator.say)
+    summary, _ = narrator.compose("report_street", spot, signals, slots)
+    return StreetSummary(spot.street, step, spot.pot, summary)

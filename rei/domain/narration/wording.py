@@ -1,0 +1,124 @@
+"""Figures, cards and names as they read inside a line."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from rei.domain.cards import Cards
+from rei.domain.facts.holding import Holding
+from rei.domain.facts.ranking import category_of, leading_rank
+from rei.domain.facts.seating import position_of
+from rei.domain.facts.spot import Move, Spot
+from rei.domain.hand import ActionType
+from rei.domain.money import Chips, format_chips
+from rei.domain.narration.bank import SLOT
+
+MAX_NAME = 16
+
+_SUIT_SYMBOLS = str.maketrans({"c": "♣", "d": "♦", "h": "♥", "s": "♠", "T": "10"})
+_HAN = "\u3000-\u303f\u4e00-\u9fff\uff00-\uffef"
+_SPACE_BETWEEN_HAN = re.compile(f"(?<=[{_HAN}]) +(?=[{_HAN}])|(?<=[，。：；、]) +")
+
+Slots = Mapping[str, str | None]
+
+
+class Name(str):
+    """A player's own spelling, which is never capitalised."""
+
+
+def fill(template: str, slots: Slots) -> str:
+    """`{made}` is the slot's value, and `{Made}` the same at the start of a sentence."""
+
+    def value(match: re.Match[str]) -> str:
+        text = slots[match[1].lower()] or ""
+        starts_sentence = match[1][0].isupper() and not isinstance(text, Name)
+        return text[:1].upper() + text[1:] if starts_sentence else text
+
+    return SLOT.sub(value, template)
+
+
+def tidy(line: str) -> str:
+    """Chinese sets figures and Latin names off with spaces, but not its own words."""
+    return _SPACE_BETWEEN_HAN.sub("", line)
+
+
+def chips(amount: Chips | None) -> str | None:
+    return None if amount is None else format_chips(amount)
+
+
+def percent(share: float | None) -> str | None:
+    """Rounding never turns a chance into a certainty."""
+    if share is None:
+        return None
+    whole = int(share * 100 + 0.5)
+    if whole == 100 and share < 1:
+        return "99%"
+    return "<1%" if whole == 0 and share > 0 else f"{whole}%"
+
+
+def figure(value: float | Chips | None) -> str | None:
+    if value is None:
+        return None
+    if 0 < value < 0.05:
+        return "<0.1"
+    if value < 10 and value * 4 % 1 == 0:
+        return f"{float(value):g}"  # An open to 2.25 big blinds is not one to 2.2.
+    return f"{value:,.0f}" if value >= 10 else f"{value:.1f}".removesuffix(".0")
+
+
+def cards(held: Cards) -> str | None:
+    return " ".join(str(card).translate(_SUIT_SYMBOLS) for card in held) or None
+
+
+def hole_cards(held: Cards) -> str | None:
+    return cards(tuple(sorted(held, reverse=True)))
+
+
+@dataclass(frozen=True, slots=True)
+class Vocabulary:
+    words: Mapping[str, str]
+
+    def term(self, group: str, key: object, **slots: str | None) -> str | None:
+        if key is None or None in slots.values():
+            return None
+        return fill(self.words[f"{group}.{key}"], slots)
+
+    def count(self, noun: str, number: int | None) -> str | None:
+        if number is None:
+            return None
+        return self.term(noun, "one" if number == 1 else "many", n=f"{number:,}")
+
+    def who(self, spot: Spot, chair: int | None) -> str | None:
+        """By name, else by position, else as "your opponent"."""
+        if chair is not None and spot.hero and chair == spot.hero.chair:
+            return self.words["who.hero"]
+        written = (spot.player(chair).name or "") if chair is not None else ""
+        name = " ".join("".join(c if c.isprintable() else " " for c in written).split())
+        if name:
+            return Name(name if len(name) <= MAX_NAME else name[: MAX_NAME - 1].rstrip() + "…")
+        position = None if chair is None else position_of(spot, chair)
+        return self.term("player", position) or self.words["who.opponent"]
+
+    def made(self, hole: Cards, holding: Holding) -> str | None:
+        return self.term("made", holding.made, rank=self.term("rank", max(hole).rank))
+
+    def shown(self, hole: Cards, board: Cards) -> str | None:
+        """A hand as it is announced at a showdown."""
+        if not hole or len(board) < 5:
+            return None
+        rank = leading_rank(hole + board)
+        names = {"rank": self.term("rank", rank), "ranks": self.term("ranks", rank)}
+        return self.term("category", category_of(hole + board), **names)
+
+    def draw(self, holding: Holding) -> str | None:
+        if len(holding.draws) > 1:
+            return self.term("draw", "combo")
+        return self.term("draw", next(iter(holding.draws), None))
+
+    def action(self, move: Move, form: str) -> str | None:
+        """`form` is `verb` (raise to 300), `verbs` (raises to 300) or `noun` (raise to 300)."""
+        kind = "ALLIN" if move.all_in and move.type is not ActionType.CALL else move.type
+        amount = move.added if move.type is ActionType.CALL else move.amount_to
+        if amount and move.type not in (ActionType.CHECK, ActionType.FOLD):
+            return self.term(form, f"{kind}_sized", amount=chips(amount))
+        return self.term(form, kind)
