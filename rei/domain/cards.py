@@ -8,7 +8,8 @@ from typing import Self
 RANKS = "23456789TJQKA"
 SUITS = "cdhs"
 
-_SUIT_SYMBOLS = str.maketrans("♣♦♥♠", SUITS)
+_SYMBOLS = "♣♦♥♠"
+_SUIT_OF_SYMBOL = str.maketrans(_SYMBOLS, SUITS)
 _WRITTEN_CARD = re.compile(r"10[^\s,]?|[^\s,]{1,2}")
 
 
@@ -20,10 +21,15 @@ class Card:
     @classmethod
     def parse(cls, text: str) -> Self:
         """Read `As`, `td`, `10d` or `A♠`."""
-        plain = text.strip().translate(_SUIT_SYMBOLS).replace("10", "T")
+        plain = text.strip().translate(_SUIT_OF_SYMBOL).replace("10", "T")
         if len(plain) != 2 or plain[0].upper() not in RANKS or plain[1].lower() not in SUITS:
             raise ValueError(f"{text[:20]!r} is not a card; write rank and suit, as in As or 10d.")
         return cls(RANKS.index(plain[0].upper()) + 2, plain[1].lower())
+
+    @property
+    def face(self) -> str:
+        """For people to read: `A♠`, `10♦`."""
+        return RANKS[self.rank - 2].replace("T", "10") + _SYMBOLS[SUITS.index(self.suit)]
 
     def __str__(self) -> str:
         return RANKS[self.rank - 2] + self.suit

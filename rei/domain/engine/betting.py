@@ -48,7 +48,9 @@ class Betting:
         if (index := self._rules.actor_index) is None:
             return None
         player = self._players[index]
-        return None if self.is_over and player.bet >= self._highest_bet else player
+        rivals = [rival for rival in self._players if rival is not player and not rival.folded]
+        covers_all = self.is_over and all(player.bet >= rival.bet for rival in rivals)
+        return None if covers_all else player
 
     def next_street(self) -> None:
         if not self.is_over:
@@ -57,7 +59,8 @@ class Betting:
     def legal(self, player: Player) -> Legal:
         to_match = self._highest_bet if self.is_over else cast(Chips, max(self._rules.bets))
         call = min(to_match - player.bet, player.behind)
-        least = None if self.is_over else self._rules.min_completion_betting_or_raising_to_amount
+        may_raise = player.behind and not self.is_over
+        least = self._rules.min_completion_betting_or_raising_to_amount if may_raise else None
         return Legal(
             check=not call,
             call=call,

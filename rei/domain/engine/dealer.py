@@ -110,19 +110,28 @@ class _Dealer:
 
     def _bet(self) -> bool:
         """Play one betting round. False if the record stops inside it."""
-        acted = set()
-        while player := self.betting.actor:
+        acted: set[Player] = set()
+        while player := self._unasked_actor(acted) or self.betting.actor:
             if not self._act(player):
                 return False
             acted.add(player)
-        # A blind that already covers every all-in has nothing to decide, but some sites ask.
-        action = self.next_action
-        if action and action.phase is self.phase and len(self.live) > 1:
-            for player in self.live:
-                is_idle = player.behind and player not in acted and player.chair == action.chair
-                if is_idle and action.type in _PASSIVE_ACTIONS:
-                    self._act(player)
         return True
+
+    def _unasked_actor(self, acted: set[Player]) -> Player | None:
+        """The player of the next action, if they have nothing to decide but sites ask anyway."""
+        action, live = self.next_action, {player.chair: player for player in self.live}
+        if action is None or action.phase is not self.phase or len(live) < 2:
+            return None
+        if (player := live.get(action.chair)) is None or player in acted:
+            return None
+        if player.behind:
+            # A blind that already covers every all-in.
+            is_asked = action.type in _PASSIVE_ACTIONS and self.betting.actor is None
+        else:
+            # An absent player, all-in for a blind or ante, whose hand the site folds.
+            is_forced = self.phase is Phase.PREFLOP and self.spec.result is not None
+            is_asked = is_forced and action.type is ActionType.FOLD
+        return player if is_asked else None
 
     def _act(self, player: Player) -> bool:
         legal = self.betting.legal(player)

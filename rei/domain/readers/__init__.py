@@ -12,6 +12,7 @@ from rei.domain.readers.text import is_site_text, read_site_text
 __all__ = ["ReadHand", "Rejection", "Source", "read_hands"]
 
 _LINE_END = re.compile(r"\r+\n?")
+_CODE_FENCE = re.compile(r"^```[a-z]*$", re.MULTILINE)  # around a hand pasted from a chat
 _INVISIBLE = re.compile("[\0\x1a\u200b\ufeff]")
 
 
@@ -21,6 +22,7 @@ def read_hands(text: str) -> Iterator[ReadHand | Rejection]:
     Raises `HandError` if the text is in no known format.
     """
     text = _INVISIBLE.sub("", _LINE_END.sub("\n", text)).replace("\xa0", " ")
+    text = _CODE_FENCE.sub("", text)
     if is_spec_json(text):
         return read_spec_json(text)
     if is_phh(text):

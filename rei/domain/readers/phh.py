@@ -37,6 +37,7 @@ _VARIANT_LINE = re.compile(r"""^[ \t]*["']?variant["']?[ \t]*=""", re.MULTILINE)
 _TABLE_HEADER = re.compile(r"^[ \t]*\[([^\[\]\n,]{1,100})\][ \t]*(?:#.*)?$", re.MULTILINE)
 # PHH does not state the rake, so a larger gap than this share of the pot is an error.
 _MAX_RAKE = Decimal("0.2")
+_MAX_DOTS = 200  # tomllib takes quadratic time and memory over a long dotted key
 _PHASES = {size: phase for phase, size in BOARD_SIZES.items()}
 _OTHER_VARIANTS = {
     "FT": "fixed-limit hold'em",
@@ -80,6 +81,8 @@ def _split_hands(text: str) -> Iterator[tuple[str, str]]:
 
 def _load(body: str) -> dict[str, Any]:
     check_length(body)
+    if any(line.count(".") > _MAX_DOTS for line in body.split("\n")):
+        raise HandError("malformed", f"No line of PHH has over {_MAX_DOTS} full stops.")
     try:
         return tomllib.loads(body, parse_float=Decimal)
     except (ValueError, ArithmeticError, RecursionError) as error:

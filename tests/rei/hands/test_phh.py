@@ -76,6 +76,7 @@ def test_an_all_in_between_unknown_hands_is_not_split():
         ("[1700, 1300]", "[1260, 1740]", "result_mismatch"),
         ("[1700, 1300]", "[1800, 1300]", "pot_mismatch"),
         ("1480", "inf", "malformed"),
+        ("hand = ", "a." * 300 + "hand = ", "malformed"),
         ("p2 f", "p9 f", "malformed"),
         ("min_bet = 20", "min_bet = ", "malformed"),
     ],

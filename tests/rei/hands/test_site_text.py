@@ -71,6 +71,7 @@ def test_tournament_chips_have_no_currency():
         ("PokerStars Hand #1001:", "POKERSTARS GAME #1001:"),
         ("PokerStars Hand #1001:", "PokerStars Home Game #1001: {Omaha (1/2) club}"),
         ("Hold'em No Limit ($0.50/$1.00 USD)", "8-Game (Hold'em No Limit, $0.50/$1.00 USD)"),
+        ("PokerStars Hand", "```\nPokerStars Hand"),
         ("6-max", "6-max (Play Money)"),
         ("PokerStars Hand", "Your last hands\n\n*********** # 1 **************\nPokerStars Hand"),
     ],
@@ -81,6 +82,17 @@ def test_the_way_a_file_is_written_does_not_change_its_hand(change):
 
 def test_an_old_hand_without_an_uncalled_line_or_a_table_size_is_read():
     assert nets_by_name(read_one(FOLDED_ROUND)) == {"A": 300, "B": -100, "C": -200}
+
+
+def test_an_absent_player_who_is_all_in_for_the_blind_can_be_folded():
+    text = edited(
+        FOLDED_ROUND,
+        ("C (9000 in chips)", "C (150 in chips) is sitting out"),
+        ("big blind 200", "big blind 150 and is all-in"),
+        ("collected 500", "collected 400"),
+        ("pot 500", "pot 400"),
+    )
+    assert nets_by_name(read_one(text)) == {"A": 250, "B": -100, "C": -150}
 
 
 def test_a_capped_player_is_all_in_with_chips_behind():
