@@ -1,0 +1,58 @@
+"""What every app's admin is made of."""
+
+import json
+from typing import Any
+
+from django.contrib import admin
+from django.core.paginator import Paginator
+from django.http import HttpRequest
+from django.utils.functional import cached_property
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+from unfold.admin import ModelAdmin
+
+MAX_COUNTED_ROWS = 10_000
+
+
+class CappedPaginator(Paginator[Any]):
+    """Stops counting early, since counting a million rows takes longer than showing a page."""
+
+    @cached_property
+    def count(self) -> int:
+        rows: Any = self.object_list
+        return int(rows.order_by().values("pk")[:MAX_COUNTED_ROWS].count())
+
+
+class BaseAdmin(ModelAdmin):  # type: ignore[misc]
+    #: A Material Symbols name, for the sidebar.
+    icon = "table_rows"
+    compressed_fields = True
+
+
+class LargeTableAdmin(BaseAdmin):
+    """For tables that grow with traffic: no full counts, and sorted by the key alone."""
+
+    paginator = CappedPaginator
+    show_full_result_count = False
+    show_facets = admin.ShowFacets.NEVER
+    list_per_page = 50
+    ordering = ["-pk"]
+    sortable_by = []
+
+
+class ReadOnlyAdmin(LargeTableAdmin):
+    """For ledgers and logs, which nobody edits, superusers included."""
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+def pretty_json(value: Any) -> SafeString:
+    text = json.dumps(value, ensure_ascii=False, indent=2, default=str)
+    return format_html('<div class="agl-code">{}</div>', text)

@@ -1,0 +1,63 @@
+from typing import Any
+
+from django.contrib import admin, messages
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+
+from agl.core import keys
+from agl.core.admin.base import BaseAdmin
+from agl.core.admin.pages import render_page
+from agl.core.models import ApiKey, Game
+
+
+@admin.register(Game)
+class GameAdmin(BaseAdmin):
+    icon = "sports_esports"
+    list_display = ["name", "slug", "time_zone", "language", "retention_days"]
+    search_fields = ["name", "slug"]
+    prepopulated_fields = {"slug": ["name"]}
+    fields = [
+        "name",
+        "slug",
+        "time_zone",
+        "language",
+        "cors_origins",
+        "mood_half_life_seconds",
+        "retention_days",
+    ]
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False  # its ledgers must outlive it; revoke its keys instead
+
+
+@admin.register(ApiKey)
+class ApiKeyAdmin(BaseAdmin):
+    icon = "key"
+    list_display = ["__str__", "name", "game", "is_active", "created_at", "revoked_at"]
+    list_filter = ["game"]
+    list_select_related = ["game"]
+    search_fields = ["name", "prefix"]
+    actions = ["revoke"]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        return ["game", "prefix", "created_at", "revoked_at"] if obj else []
+
+    def save_model(self, request: HttpRequest, obj: ApiKey, form: Any, change: bool) -> None:
+        if change:
+            obj.save(update_fields=["name"])
+        else:
+            request.META["agl.new_key"] = keys.save_with_secret(obj)
+
+    def response_add(self, request: HttpRequest, obj: ApiKey, *args: Any) -> HttpResponse:
+        # A page of its own, since a flash message would put the secret in a cookie.
+        secret = request.META["agl.new_key"]
+        return render_page(request, "agl/new_key.html", "New server key", key=obj, secret=secret)
+
+    @admin.display(boolean=True, description="active")
+    def is_active(self, key: ApiKey) -> bool:
+        return key.revoked_at is None
+
+    @admin.action(description="Revoke the selected keys", permissions=["change"])
+    def revoke(self, request: HttpRequest, selected: QuerySet[ApiKey]) -> None:
+        count = keys.revoke(selected)
+        messages.success(request, f"Revoked {count} key(s), and the player tokens that they made.")

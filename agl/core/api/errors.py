@@ -1,0 +1,82 @@
+"""Every error is `{"type", "errors": [{"code", "detail", "attr"}]}`."""
+
+import logging
+from typing import Literal
+
+from django.core.exceptions import RequestDataTooBig, SuspiciousOperation
+from django.db import InterfaceError, OperationalError, connection
+from django.http import UnreadablePostError
+from drf_standardized_errors.formatter import flatten_errors
+from drf_standardized_errors.handler import ExceptionHandler
+from pydantic import BaseModel
+from rest_framework import exceptions, status
+from rest_framework.response import Response
+
+logger = logging.getLogger(__name__)
+
+
+class ErrorItem(BaseModel):
+    code: str
+    detail: str
+    attr: str | None
+
+
+class ErrorBody(BaseModel):
+    type: Literal["validation_error", "client_error", "server_error"]
+    errors: list[ErrorItem]
+
+
+class TooLarge(exceptions.APIException):
+    status_code = status.HTTP_413_REQUEST_ENTITY_TOO_LARGE
+    default_detail = "The request is too large."
+    default_code = "too_large"
+
+
+class Conflict(exceptions.APIException):
+    status_code = status.HTTP_409_CONFLICT
+    default_code = "conflict"
+
+
+class DatabaseUnavailable(exceptions.APIException):
+    status_code = status.HTTP_503_SERVICE_UNAVAILABLE
+    default_detail = "The database is unavailable. Send the request again, with the same id."
+    default_code = "database_unavailable"
+    wait = 1
+
+
+def invalid(attr: str | None, detail: str, code: str = "invalid") -> exceptions.ValidationError:
+    """A 400 that names one field: `raise invalid("actions.3", "…", "out_of_turn")`."""
+    return exceptions.ValidationError({attr or "": [exceptions.ErrorDetail(detail, code)]})
+
+
+def error_items(error: exceptions.APIException) -> list[ErrorItem]:
+    return [
+        ErrorItem(code=item.code, detail=item.detail, attr=item.attr or None)
+        for item in flatten_errors(error.detail)
+    ]
+
+
+class ErrorHandler(ExceptionHandler):
+    def convert_known_exceptions(self, exc: Exception) -> Exception:
+        if isinstance(exc, InterfaceError | OperationalError):
+            logger.warning("The database is unavailable: %s", exc)
+            _discard_broken_connections()
+            return DatabaseUnavailable()
+        if isinstance(exc, RequestDataTooBig):
+            return TooLarge()
+        if isinstance(exc, SuspiciousOperation | UnreadablePostError):
+            return exceptions.ParseError(str(exc))
+        return super().convert_known_exceptions(exc)
+
+    def format_exception(self, exc: exceptions.APIException) -> dict[str, object]:
+        return super().format_exception(exc) | {"errors": error_items(exc)}
+
+    def report_exception(self, exc: exceptions.APIException, response: Response) -> None:
+        if not isinstance(exc, DatabaseUnavailable):
+            super().report_exception(exc, response)
+
+
+def _discard_broken_connections() -> None:
+    # After a restart every pooled connection is dead, and each would fail one more request.
+    if pool := getattr(connection, "pool", None):
+        pool.check()

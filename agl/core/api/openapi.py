@@ -1,0 +1,66 @@
+"""Teaches drf-spectacular about our keys, errors and pydantic schemas."""
+
+from typing import Any
+
+from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from drf_spectacular.openapi import AutoSchema
+from drf_spectacular.utils import OpenApiParameter
+from pydantic import BaseModel
+
+from agl.core.api.errors import ErrorBody
+
+
+class KeyScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
+    target_class = "agl.core.api.views.KeyAuthentication"
+    name = ["key", "bearer"]
+
+    def get_security_requirement(self, auto_schema: AutoSchema) -> list[dict[str, list[Any]]]:
+        return [{"key": []}, {"bearer": []}]
+
+    def get_security_definition(self, auto_schema: AutoSchema) -> list[dict[str, str]]:
+        about = {"description": "A server key or a player token."}
+        return [
+            {"type": "apiKey", "in": "header", "name": "X-API-Key", **about},
+            {"type": "http", "scheme": "bearer", **about},
+        ]
+
+
+class ApiSchema(AutoSchema):
+    def map_parsers(self) -> list[str]:
+        return ["application/json"]
+
+    def get_operation(self, *args: Any, **kwargs: Any) -> dict[str, Any] | None:
+        operation = super().get_operation(*args, **kwargs)
+        if operation is not None:
+            schema = self.resolve_serializer(ErrorBody, "response").ref  # type: ignore[arg-type]
+            content = {"application/json": {"schema": schema}}
+            operation["responses"] |= {
+                "4XX": {"description": "The request was refused.", "content": content},
+                "503": {"description": "The database is unavailable.", "content": content},
+            }
+        return operation
+
+
+def query_parameters(schema: type[BaseModel]) -> list[OpenApiParameter]:
+    """For `extend_schema(parameters=…)`, from the schema that the view passes to `query`."""
+    described = schema.model_json_schema()
+    return [
+        OpenApiParameter(
+            name,
+            _inline(field, described.get("$defs", {})),
+            required=name in described.get("required", ()),
+            description=field.get("description", ""),
+        )
+        for name, field in described["properties"].items()
+    ]
+
+
+def _inline(field: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
+    """A query string has no null, and a parameter cannot refer to the schema's own enums."""
+    first = field.get("anyOf", [field])[0]
+    merged = field | first | definitions.get(first.get("$ref", "").rpartition("/")[2], {})
+    return {
+        key: value
+        for key, value in merged.items()
+        if key not in ("anyOf", "$ref", "title", "description") and value is not None
+    }

@@ -1,0 +1,93 @@
+"""The two writes on the hot path, as SQL.
+
+Building a model instance and compiling an INSERT for it costs several times what the rules
+do. These helpers take plain dicts instead, and send Postgres all their rows in one round trip.
+"""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+from django.db import connection, transaction
+from django.db.models import Field, Model
+from pydantic_core import to_json
+
+Row = Mapping[str, Any]
+
+
+class Write(NamedTuple):
+    model: type[Model]
+    rows: Sequence[Row]
+    on_conflict: str = ""
+
+
+def insert(model: type[Model], rows: Sequence[Row]) -> Write:
+    """Rows name their columns, all the same ones. Field defaults do not apply."""
+    return Write(model, rows)
+
+
+def upsert(
+    model: type[Model],
+    rows: Sequence[Row],
+    *,
+    unique: Sequence[str],
+    add: Sequence[str] = (),
+    replace: Sequence[str] = (),
+) -> Write:
+    """As `insert`, but a row that exists has columns added to or replaced."""
+    table = model._meta.db_table
+    changes = [f'"{name}" = "{table}"."{name}" + excluded."{name}"' for name in add]
+    changes += [f'"{name}" = excluded."{name}"' for name in replace]
+    action = f"UPDATE SET {', '.join(changes)}" if changes else "NOTHING"
+    return Write(model, rows, f"ON CONFLICT ({_quoted(unique)}) DO {action}")
+
+
+def run(*writes: Write) -> None:
+    """Make all of the writes or none."""
+    wanted = [write for write in writes if write.rows]
+    if not wanted:
+        return
+    if connection.vendor == "postgresql":
+        _run_on_postgres(wanted)
+    else:
+        _run_on_sqlite(wanted)
+
+
+def _run_on_postgres(writes: list[Write]) -> None:
+    # Statements sent together are one transaction, with no BEGIN or COMMIT to wait for.
+    sql = ";".join(_from_json_sql(w.model, tuple(w.rows[0]), w.on_conflict) for w in writes)
+    with connection.cursor() as cursor:
+        cursor.execute(sql, [to_json(write.rows).decode() for write in writes])
+
+
+@cache
+def _from_json_sql(model: type[Model], columns: tuple[str, ...], on_conflict: str) -> str:
+    table, names = model._meta.db_table, _quoted(columns)
+    return (
+        f'INSERT INTO "{table}" ({names}) SELECT {names} '
+        f'FROM json_populate_recordset(NULL::"{table}", %s::json) {on_conflict}'
+    )
+
+
+def _run_on_sqlite(writes: list[Write]) -> None:
+    with transaction.atomic(savepoint=False), connection.cursor() as cursor:
+        for model, rows, on_conflict in writes:
+            fields = {name: _columns(model)[name] for name in rows[0]}
+            values = ", ".join(["%s"] * len(fields))
+            cursor.executemany(
+                f'INSERT INTO "{model._meta.db_table}" ({_quoted(list(fields))}) '
+                f"VALUES ({values}) {on_conflict}",
+                [
+                    [field.get_db_prep_save(row[name], cursor.db) for name, field in fields.items()]
+                    for row in rows
+                ],
+            )
+
+
+@cache
+def _columns(model: type[Model]) -> dict[str, "Field[Any, Any]"]:
+    return {field.attname: field for field in model._meta.concrete_fields}
+
+
+def _quoted(names: Sequence[str]) -> str:
+    return ", ".join(f'"{name}"' for name in names)

@@ -1,0 +1,29 @@
+"""Background jobs. The row is the queue; Celery only wakes a worker."""
+
+from agl.core.jobs.lifecycle import (
+    Failed,
+    Kind,
+    Retry,
+    cancel,
+    enqueue,
+    held,
+    kinds,
+    oldest_job_age,
+    run,
+    sweep,
+)
+from agl.core.jobs.waiting import wait
+
+__all__ = [
+    "Failed",
+    "Kind",
+    "Retry",
+    "cancel",
+    "enqueue",
+    "held",
+    "kinds",
+    "oldest_job_age",
+    "run",
+    "sweep",
+    "wait",
+]

@@ -1,0 +1,57 @@
+"""Wakes whatever runs a job. A wake-up may be lost at any point: the sweep sends it again."""
+
+import logging
+import queue
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+
+from celery import current_app
+from django.conf import settings
+
+from agl.core.background import own_thread
+
+logger = logging.getLogger(__name__)
+
+RUN_JOB = "agl.run_job"
+MAX_QUEUED = 1000
+# A timer may fire a moment early, and an early claim is refused.
+TIMER_SLACK_SECONDS = 0.05
+
+
+def wake(job_id: str, delay_seconds: float = 0) -> None:
+    """Never blocks, so that a frozen Redis cannot hold up a request."""
+    if delay_seconds:
+        timer = threading.Timer(delay_seconds + TIMER_SLACK_SECONDS, wake, [job_id])
+        timer.daemon = True
+        timer.start()
+        return
+    with suppress(queue.Full):
+        _wake_ups().put_nowait(job_id)
+
+
+@cache
+def _wake_ups() -> queue.Queue[str]:
+    wake_ups: queue.Queue[str] = queue.Queue(MAX_QUEUED)
+    handle, threads = (_publish, 1) if settings.REDIS_URL else (_run, settings.AGL_JOB_THREADS)
+    for _ in range(threads):
+        threading.Thread(target=_drain, args=(wake_ups, handle), name="jobs", daemon=True).start()
+    return wake_ups
+
+
+def _drain(wake_ups: queue.Queue[str], handle: Callable[[str], None]) -> None:
+    while True:
+        handle(wake_ups.get())
+
+
+def _run(job_id: str) -> None:
+    with own_thread(f"Job {job_id}"):
+        current_app.tasks[RUN_JOB].apply([job_id], throw=True)
+
+
+def _publish(job_id: str) -> None:
+    try:
+        current_app.tasks[RUN_JOB].apply_async([job_id])
+    except Exception as error:  # kombu and redis raise many kinds
+        logger.warning("Could not wake a worker for job %s: %s", job_id, error)

@@ -1,0 +1,155 @@
+"""A job's life: written, claimed, retried, ended."""
+
+import logging
+import random
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import partial
+from typing import Any
+
+from django.db import InterfaceError, OperationalError, transaction
+from django.db.models import F, Min, QuerySet
+from django.utils import timezone
+
+from agl.core.jobs.dispatch import wake
+from agl.core.models import Job
+
+logger = logging.getLogger(__name__)
+
+MAX_ATTEMPTS = 4
+FIRST_BACKOFF_SECONDS = 1
+MAX_BACKOFF_SECONDS = 30
+RESEND_AFTER = timedelta(seconds=5)
+SWEEP_SIZE = 200
+# Failures of the job system's own.
+ABANDONED, CANCELLED, CRASHED = "abandoned", "cancelled", "error"
+
+
+class Failed(Exception):
+    """The job cannot succeed."""
+
+    def __init__(self, reason: str) -> None:
+        self.reason = reason
+
+
+class Retry(Failed):
+    """The job may succeed later. It fails for `reason` once its attempts are used up."""
+
+    def __init__(self, reason: str, after_seconds: float = 0) -> None:
+        super().__init__(reason)
+        self.after_seconds = after_seconds
+
+
+@dataclass(frozen=True)
+class Kind:
+    #: Does the work, outside any transaction, and returns the job's result as JSON values.
+    run: Callable[[Job], Any]
+    #: Runs exactly once, in the transaction that marks the job done or failed.
+    on_end: Callable[[Job], None] = lambda job: None
+
+
+kinds: dict[str, Kind] = {}
+
+
+def enqueue(job: Job) -> Job:
+    """Save a job in the caller's transaction, and wake a worker once that commits."""
+    job.save(force_insert=True)
+    transaction.on_commit(partial(wake, str(job.pk)))
+    return job
+
+
+def run(job_id: str) -> None:
+    """Make one attempt, unless the job has ended or another worker holds it."""
+    job = _claim(job_id)
+    if job is None:
+        return
+    try:
+        if job.attempts > MAX_ATTEMPTS and job.result is None:
+            raise Failed(ABANDONED)
+        job.result = kinds[job.kind].run(job)
+        _end(job, Job.Status.DONE)
+    except Retry as retry:
+        _retry(job, retry)
+    except Failed as failure:
+        _end(job, Job.Status.FAILED, failure.reason)
+    except (InterfaceError, OperationalError):
+        raise  # the lease will run out, and the sweep will send the job again
+    except Exception:
+        logger.exception("Job %s crashed", job)
+        _end(job, Job.Status.FAILED, CRASHED)
+
+
+def held(job: Job) -> QuerySet[Job]:
+    """The job's row, for as long as this attempt holds it. A later claim fences us out."""
+    return Job.objects.filter(pk=job.pk, status=Job.Status.PENDING, attempts=job.attempts)
+
+
+def cancel(job: Job) -> None:
+    with transaction.atomic():
+        for current in Job.objects.select_for_update().filter(pk=job.pk):
+            _end(current, Job.Status.FAILED, CANCELLED)
+
+
+def sweep() -> None:
+    """Send again the jobs whose message was lost or whose worker died."""
+    now = timezone.now()
+    overdue = Job.objects.filter(
+        status=Job.Status.PENDING, due_at__lte=now, sent_at__lte=now - RESEND_AFTER
+    )
+    ids = list(overdue.order_by("due_at").values_list("pk", flat=True)[:SWEEP_SIZE])
+    for job_id in ids:
+        # Row by row, so that a sweep neither deadlocks with a request nor repeats another sweep.
+        if overdue.filter(pk=job_id).update(sent_at=now):
+            wake(str(job_id))
+
+
+def oldest_job_age() -> float | None:
+    pending = Job.objects.filter(status=Job.Status.PENDING)
+    oldest = pending.aggregate(oldest=Min("created_at"))["oldest"]
+    return round((timezone.now() - oldest).total_seconds(), 1) if oldest else None
+
+
+def _claim(job_id: str) -> Job | None:
+    job = Job.objects.select_related("game").filter(pk=job_id, status=Job.Status.PENDING).first()
+    if job is None:
+        return None
+    now = timezone.now()
+    lease_end = now + timedelta(seconds=job.lease_seconds)
+    # One statement, so a message delivered twice is run once.
+    if not held(job).filter(due_at__lte=now).update(attempts=F("attempts") + 1, due_at=lease_end):
+        return None
+    job.attempts += 1
+    job.due_at = lease_end
+    return job
+
+
+def _retry(job: Job, retry: Retry) -> None:
+    if job.attempts >= MAX_ATTEMPTS:
+        _end(job, Job.Status.FAILED, retry.reason)
+        return
+    backoff = FIRST_BACKOFF_SECONDS * 2 ** (job.attempts - 1) * random.uniform(0.75, 1.25)
+    delay = min(max(backoff, retry.after_seconds), MAX_BACKOFF_SECONDS)
+    due_at = timezone.now() + timedelta(seconds=delay)
+    if held(job).update(due_at=due_at, sent_at=due_at):
+        wake(str(job.pk), delay)
+
+
+@transaction.atomic
+def _end(job: Job, status: Job.Status, failure: str = "") -> None:
+    job.status, job.failure, job.finished_at = status, failure, timezone.now()
+    changes: dict[str, Any] = {"status": status, "failure": failure, "finished_at": job.finished_at}
+    # A failure is never cached.
+    changes |= {"result": job.result} if job.is_done else {"cache_key": ""}
+    if not held(job).update(**changes):
+        return
+    if job.is_done:
+        kinds[job.kind].on_end(job)
+        return
+    try:
+        with transaction.atomic():
+            kinds[job.kind].on_end(job)
+    except (InterfaceError, OperationalError):
+        raise
+    except Exception:  # a fault in a handler must not keep the job alive for ever
+        logger.exception("Job %s crashed as it failed", job)

@@ -1,0 +1,5 @@
+from agl.core.models.counters import RateWindow, Usage
+from agl.core.models.games import ApiKey, Feature, Game, Language, Player
+from agl.core.models.jobs import Job
+
+__all__ = ["ApiKey", "Feature", "Game", "Job", "Language", "Player", "RateWindow", "Usage"]

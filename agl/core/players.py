@@ -1,0 +1,64 @@
+"""Players come into being when first named, and can be exported and erased across all apps."""
+
+from typing import Any
+
+from django.db import transaction
+
+from agl.core import jobs, registry
+from agl.core.models import Game, Job, Player
+
+
+def get_or_create(game: Game, external_id: str) -> Player:
+    player, _ = Player.objects.get_or_create(game=game, external_id=external_id)
+    return player
+
+
+def lock(game: Game, external_id: str) -> Player:
+    """Get or create a player, whose other writes then wait for this transaction to end.
+
+    Take this lock before any other.
+    """
+    rows = Player.objects.select_for_update(no_key=True)
+    player, _ = rows.get_or_create(game=game, external_id=external_id)
+    return player
+
+
+def lock_many(game: Game, external_ids: set[str]) -> dict[str, int]:
+    """As `lock`, for a batch. Returns each player's key."""
+    rows = Player.objects.filter(game=game, external_id__in=external_ids)
+    # In one order, so that two batches cannot each hold a player that the other needs.
+    locked = rows.select_for_update(no_key=True).order_by("external_id")
+    while True:
+        attempt = transaction.savepoint()
+        found = dict(locked.values_list("external_id", "pk"))
+        if len(found) == len(external_ids):
+            return found
+        transaction.savepoint_rollback(attempt)
+        new = [Player(game=game, external_id=name) for name in sorted(external_ids - set(found))]
+        Player.objects.bulk_create(new, ignore_conflicts=True)
+
+
+def find(game: Game, external_id: str) -> Player | None:
+    return Player.objects.filter(game=game, external_id=external_id).first()
+
+
+def export(player: Player) -> dict[str, Any]:
+    return {
+        "player_id": player.external_id,
+        "game": player.game.slug,
+        "created_at": player.created_at,
+        **{name: exporter(player) for name, exporter in registry.exporters.items()},
+    }
+
+
+def erase(player: Player) -> None:
+    """Delete all that is the player's. Their cost entries stay, with no name on them."""
+    # Other players' alike requests may be waiting on these, and must hear how they ended.
+    for job in Job.objects.filter(player=player, status=Job.Status.PENDING):
+        jobs.cancel(job)
+    with transaction.atomic():
+        # The lock waits for the player's writes in flight, whose rows the cascade must see.
+        if Player.objects.select_for_update().filter(pk=player.pk).first():
+            for eraser in registry.erasers.values():
+                eraser(player)
+            player.delete()

@@ -1,0 +1,39 @@
+"""What each app adds to shared work. An app registers its parts in its own `hooks.py`."""
+
+from collections.abc import Callable, Iterable, Mapping
+from datetime import datetime
+from typing import Any, TypeVar
+
+from django.db.models import QuerySet
+
+from agl.core.models import Game, Player
+
+Hook = TypeVar("Hook")
+
+
+class Registry(dict[str, Hook]):
+    def register(self, name: str) -> Callable[[Hook], Hook]:
+        def add(hook: Hook) -> Hook:
+            self[name] = hook
+            return hook
+
+        return add
+
+
+#: All that the app holds on a player, as JSON values, under the registered name.
+exporters: Registry[Callable[[Player], Mapping[str, Any]]] = Registry()
+
+#: Runs before a player's row is deleted, for whatever the cascade would miss.
+erasers: Registry[Callable[[Player], None]] = Registry()
+
+#: A game's rows from before a cut-off, which retention may delete.
+expired_rows: Registry[Callable[[Game, datetime], QuerySet[Any]]] = Registry()
+
+#: One sentence for each balance that differs from its ledger.
+audits: Registry[Callable[[], Iterable[str]]] = Registry()
+
+#: Adds the shipped rows that are missing, after every migration. It must not undo an edit.
+seeds: Registry[Callable[[], None]] = Registry()
+
+#: Loads what the first request would otherwise wait for.
+warm_ups: Registry[Callable[[], None]] = Registry()

@@ -1,0 +1,23 @@
+from celery import shared_task
+
+from agl.core import jobs, retention, throttle
+from agl.core.background import every
+from agl.core.jobs.dispatch import RUN_JOB
+
+
+@shared_task(name=RUN_JOB)
+def run_job(job_id: str) -> None:
+    jobs.run(job_id)
+
+
+@every(seconds=2)
+@shared_task
+def sweep_jobs() -> None:
+    jobs.sweep()
+
+
+@every(seconds=60)
+@shared_task
+def prune() -> None:
+    throttle.delete_ended_windows()
+    retention.prune()

@@ -1,0 +1,16 @@
+import json
+from dataclasses import asdict
+from typing import Any
+
+from django import template
+
+from agl.core.charts import Chart
+from agl.core.money import format_dollars
+
+register = template.Library()
+register.filter("dollars", format_dollars)
+
+
+@register.inclusion_tag("agl/chart.html")
+def chart(chart: Chart) -> dict[str, Any]:
+    return {"chart": chart, "spec": json.dumps(asdict(chart))}

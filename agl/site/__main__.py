@@ -1,0 +1,3 @@
+from agl.site.cli import main
+
+main()

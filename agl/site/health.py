@@ -1,0 +1,40 @@
+from typing import Literal
+
+from django.conf import settings
+from drf_spectacular.utils import extend_schema
+from pydantic import BaseModel
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from agl.core.api.views import OpenView
+from agl.core.jobs import oldest_job_age
+from agl.llm import provider
+
+STALLED_AFTER_SECONDS = 60
+
+
+class Health(BaseModel):
+    status: Literal["ok", "degraded"]
+    problems: list[str]
+    ml_enabled: bool
+    job_runner: Literal["celery", "in_process"]
+    oldest_job_age_seconds: float | None
+
+
+class HealthView(OpenView):
+    @extend_schema(responses=Health, tags=["operations"])
+    def get(self, request: Request) -> Response:
+        """200 while local answers work, `degraded` if model answers do not, else 503."""
+        problems = provider.problems()
+        age = oldest_job_age()
+        if age and age > STALLED_AFTER_SECONDS:
+            problems.append(f"A job has waited {age:.0f} s: check the worker and Redis.")
+        return Response(
+            Health(
+                status="degraded" if problems else "ok",
+                problems=problems,
+                ml_enabled=provider.is_configured(),
+                job_runner="celery" if settings.REDIS_URL else "in_process",
+                oldest_job_age_seconds=age,
+            )
+        )

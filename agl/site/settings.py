@@ -1,0 +1,185 @@
+"""Settings come from the environment or a `.env` file; docs/configuration.md lists them."""
+
+from pathlib import Path
+from typing import Any
+
+import django_stubs_ext
+import environ
+from corsheaders.defaults import default_headers
+from django.templatetags.static import static
+from platformdirs import user_data_dir
+
+from agl.site.secret_key import stored_secret_key
+
+django_stubs_ext.monkeypatch()
+
+env = environ.Env()
+if Path(".env").is_file():
+    env.read_env(".env")
+
+DATA_DIR = Path(env.str("AGL_DATA_DIR", "") or user_data_dir("agl")).expanduser().resolve()
+DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+# Security
+
+DEBUG = env.bool("AGL_DEBUG", False)
+SECRET_KEY = env.str("AGL_SECRET_KEY", "") or stored_secret_key(DATA_DIR)
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("AGL_ALLOWED_HOSTS", default=[])]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = "admin:login"
+LOGIN_REDIRECT_URL = "admin:index"
+CORS_URLS_REGEX = AGL_API_PATHS = r"^/(api/v1/|(analyze|stats|cache/clear|health(/\w+)?)/?$)"
+CORS_ALLOW_HEADERS = [*default_headers, "x-api-key"]
+CORS_EXPOSE_HEADERS = ["retry-after"]
+
+# The product
+
+AGL_ANONYMOUS_GAME = env.str("AGL_ANONYMOUS_GAME", "")
+AGL_ANONYMOUS_REQUESTS_PER_MINUTE = env.int("AGL_ANONYMOUS_REQUESTS_PER_MINUTE", 120)
+AGL_PLAYER_REQUESTS_PER_MINUTE = env.int("AGL_PLAYER_REQUESTS_PER_MINUTE", 120)
+AGL_ANTHROPIC_API_KEY = env.str("AGL_ANTHROPIC_API_KEY", "").strip()
+AGL_ANTHROPIC_BASE_URL = env.str("AGL_ANTHROPIC_BASE_URL", "") or "https://api.anthropic.com"
+AGL_FAST_MODEL = env.str("AGL_FAST_MODEL", "") or "claude-haiku-5-5"
+AGL_STRONG_MODEL = env.str("AGL_STRONG_MODEL", "") or "claude-sonnet-5-5"
+AGL_MODEL_TIMEOUT_SECONDS = env.float("AGL_MODEL_TIMEOUT_SECONDS", 10)
+AGL_JOB_THREADS = env.int("AGL_JOB_THREADS", 8)
+AGL_WEB_THREADS = env.int("AGL_WEB_THREADS", 48)
+AGL_DATABASE_POOL_SIZE = env.int("AGL_DATABASE_POOL_SIZE", 12)
+
+# Django
+
+INSTALLED_APPS = [
+    "agl.site",
+    "unfold",
+    "unfold.contrib.filters",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "corsheaders",
+    "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "agl.core",
+    "agl.llm",
+    "emotion",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "corsheaders.middleware.CorsMiddleware",
+    "agl.core.api.middleware.api_shortcut",  # API requests go no further
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "agl.core.fresh.forget_after_staff_edits",
+]
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+ROOT_URLCONF = "agl.site.urls"
+WSGI_APPLICATION = "agl.site.wsgi.application"
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+# Served from the installed packages, so there is no collectstatic step.
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True
+
+# Database
+
+DATABASES: dict[str, dict[str, Any]] = {
+    "default": env.db_url_config(url)
+    if (url := env.str("DATABASE_URL", ""))
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "agl.sqlite3"}
+}
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    # IMMEDIATE makes writers queue at BEGIN, where they can wait, instead of failing midway.
+    DATABASES["default"]["OPTIONS"] = {
+        "init_command": "PRAGMA journal_mode=WAL",
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 20,
+    }
+else:
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 2)
+
+# Celery only wakes workers: job rows hold the work, so a lost message loses nothing.
+
+CELERY_BROKER_URL = REDIS_URL = env.str("REDIS_URL", "")
+CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_timeout": 3, "socket_connect_timeout": 1}
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_PUBLISH_RETRY = False
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+
+# Mail: budget warnings go to AGL_ADMIN_EMAILS, or to the log where no server is set.
+
+ADMINS = [(address, address) for address in env.list("AGL_ADMIN_EMAILS", default=[])]
+SERVER_EMAIL = DEFAULT_FROM_EMAIL = env.str("AGL_FROM_EMAIL", "") or "agl@localhost"
+EMAIL_SUBJECT_PREFIX = "[AGL] "
+EMAIL_TIMEOUT = 10
+vars().update(env.email_url_config(env.str("EMAIL_URL", "") or "consolemail://"))
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    # Django's own handler would mail request data, keys included, to the admins.
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+}
+
+# API
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [],
+    "DEFAULT_SCHEMA_CLASS": "agl.core.api.openapi.ApiSchema",
+    "EXCEPTION_HANDLER": "drf_standardized_errors.handler.exception_handler",
+    "UNAUTHENTICATED_USER": None,
+    "URL_FORMAT_OVERRIDE": None,
+}
+DRF_STANDARDIZED_ERRORS = {"EXCEPTION_HANDLER_CLASS": "agl.core.api.errors.ErrorHandler"}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "AGL",
+    "DESCRIPTION": "Request keys may be written in snake_case or camelCase.",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "POSTPROCESSING_HOOKS": [],
+}
+
+UNFOLD = {
+    "SITE_TITLE": "AGL",
+    "SITE_HEADER": "AGL",
+    "SITE_SYMBOL": "mood",
+    "SITE_URL": None,
+    "SITE_FAVICONS": [{"rel": "icon", "href": lambda request: static("agl/icon.svg")}],
+    "STYLES": [lambda request: static("agl/admin.css")],
+    "SCRIPTS": [lambda request: static("agl/charts.js")],
+    "SIDEBAR": {"navigation": "agl.site.navigation.sidebar"},
+}

@@ -1,0 +1,106 @@
+"""The product as an operator runs it: `agl` commands and processes, spoken to over HTTP."""
+
+import os
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import requests
+
+from tests.support.servers import eventually, free_port
+
+AGL = [sys.executable, "-m", "agl.site"]
+INHERITED = ["PATH", "HOME", "LANG", "SYSTEMROOT"]
+
+
+class Process:
+    def __init__(self, command, deployment, port=None):
+        self.port = port
+        self.url = f"http://127.0.0.1:{port}"
+        self.log = deployment.folder / f"process-{len(deployment.processes)}.log"
+        with self.log.open("wb") as log:
+            self.popen = subprocess.Popen(
+                command,
+                env=deployment.env,
+                cwd=deployment.folder,
+                stdout=log,
+                stderr=subprocess.STDOUT,
+                start_new_session=True,
+            )
+
+    @property
+    def output(self):
+        return self.log.read_text()
+
+    def wait_until(self, is_ready):
+        def check():
+            assert self.popen.poll() is None, self.output
+            return is_ready()
+
+        eventually(check)
+
+    def kill(self):
+        """`kill -9` the process and its children."""
+        with suppress(ProcessLookupError):
+            os.killpg(self.popen.pid, signal.SIGKILL)
+        self.popen.wait()
+
+
+class Deployment:
+    def __init__(self, folder, command=AGL, **env):
+        self.folder, self.command, self.processes = Path(folder), command, []
+        self.env = {name: os.environ[name] for name in INHERITED if name in os.environ}
+        self.env |= {"AGL_DATA_DIR": str(self.folder / "data"), **env}
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        for process in self.processes:
+            process.kill()
+
+    def run(self, *arguments, check=True):
+        done = subprocess.run(
+            [*self.command, *arguments],
+            env=self.env,
+            cwd=self.folder,
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+        assert not (check and done.returncode), done.stdout + done.stderr
+        return done
+
+    def create_key(self, game="arena"):
+        return self.run("key", "create", "--game", game).stdout.strip()
+
+    def serve(self, *options, port=None):
+        port = port or free_port()
+        web = self._start("serve", "--port", str(port), *options, port=port)
+        web.wait_until(lambda: _answers(f"{web.url}/health"))
+        return web
+
+    def worker(self, *options):
+        worker = self._start("worker", *options)
+        worker.wait_until(lambda: "jobs at once" in worker.output)
+        return worker
+
+    def _start(self, *arguments, port=None):
+        self.processes.append(Process([*self.command, *arguments], self, port))
+        return self.processes[-1]
+
+
+def call(method, url, key=None, timeout=30, **options):
+    with requests.Session() as session:
+        session.trust_env = False  # loopback, whatever proxy the shell names
+        headers = {"X-API-Key": key} if key else {}
+        return session.request(method, url, headers=headers, timeout=timeout, **options)
+
+
+def _answers(url):
+    try:
+        return call("GET", url).ok
+    except requests.ConnectionError:
+        return False
