@@ -1,0 +1,157 @@
+"""Reserve, call, settle: the only code that moves money."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from django.db import transaction
+from django.db.models import F, QuerySet, Sum
+from django.utils import timezone
+
+from agl.core.models import Feature, Game, Job
+from agl.core.money import NanoDollars
+from agl.llm.gateway import CallResult
+from agl.llm.models import Budget, BudgetDay, Call, CostEntry, Outcome, PlayerDay, Reservation
+
+CALL_FIELDS = [field.attname for field in Call._meta.fields]
+BILL_UNKNOWN = {Outcome.TIMEOUT, Outcome.LOST}
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A budget and its balance on one day."""
+
+    budget: Budget
+    day: BudgetDay
+
+    @property
+    def limit(self) -> NanoDollars:
+        return self.budget.daily_limit
+
+    @property
+    def remaining(self) -> NanoDollars:
+        return max(self.limit - self.day.spent, 0)
+
+    @property
+    def percent_spent(self) -> float:
+        return 100 * self.day.spent / self.limit if self.limit else 0
+
+    @property
+    def is_nearly_spent(self) -> bool:
+        return self.percent_spent >= 80
+
+    @property
+    def is_exhausted(self) -> bool:
+        """Spend stops just short of the limit, so what counts is that a call no longer fits."""
+        return self.limit > 0 and self.remaining < max(self.day.largest_refused, 1)
+
+
+def budget_of(game: Game, feature: str) -> Budget:
+    saved = Budget.objects.filter(game=game, feature=feature).first()
+    return saved or Budget(game=game, feature=feature)
+
+
+def set_budget(game: Game, feature: Feature, **limits: NanoDollars | None) -> Budget:
+    budget, _ = Budget.objects.update_or_create(game=game, feature=feature, defaults=limits)
+    return budget
+
+
+def standing(game: Game, feature: str) -> Standing:
+    key = {"game": game, "feature": feature, "date": game.today()}
+    day = BudgetDay.objects.filter(**key).first() or BudgetDay(**key)
+    return Standing(budget_of(game, feature), day)
+
+
+def open_day(game: Game, feature: str, on: date, *, lock: bool = False) -> BudgetDay:
+    days = BudgetDay.objects.select_for_update(no_key=True) if lock else BudgetDay.objects.all()
+    # The unique constraint settles the race between the day's first two requests.
+    day, _ = days.get_or_create(game=game, feature=feature, date=on)
+    return day
+
+
+def could_afford(now: Standing, player_id: int | None, amount: NanoDollars) -> bool:
+    """A forecast that spares a hopeless job. Only `reserve` decides."""
+    if amount > now.remaining:
+        _note_refusal(now.day, amount)
+        return False
+    cap = now.budget.player_limit
+    if cap is None or player_id is None:
+        return True
+    used = PlayerDay.objects.filter(day=now.day, player_id=player_id).first()
+    return (used.committed if used else 0) + amount <= cap
+
+
+def reserve(call: Reservation) -> bool:
+    """Set a call's worst case aside and save it, unless that would pass a limit."""
+    budget = budget_of(call.game, call.feature)
+    day = open_day(call.game, call.feature, call.date)
+    with transaction.atomic():
+        # One statement, so two workers cannot both take the last cent.
+        room = budget.daily_limit - call.amount
+        within_limit = BudgetDay.objects.filter(pk=day.pk, spent__lte=room - F("reserved"))
+        if within_limit.update(reserved=F("reserved") + call.amount):
+            if _reserve_for_player(call, day, budget.player_limit):
+                call.save()
+                return True
+            transaction.set_rollback(True)
+    if day.spent + call.amount > budget.daily_limit:
+        _note_refusal(day, call.amount)
+    return False
+
+
+@transaction.atomic
+def settle(call: Reservation, result: CallResult) -> CostEntry | None:
+    """Turn a reservation into a ledger entry. None if the sweep gave up on it first."""
+    # Read again: the player may have been erased since.
+    held = Reservation.objects.select_for_update().filter(pk=call.pk).first()
+    if held is None:
+        return None
+    is_unknown = result.outcome in BILL_UNKNOWN
+    cost = held.amount if is_unknown else held.price_of(result.input_tokens, result.output_tokens)
+    day = _day_of(held)
+    day.update(reserved=F("reserved") - held.amount, spent=F("spent") + cost)
+    if held.player_id:
+        PlayerDay.objects.filter(day__in=day, player_id=held.player_id).update(
+            committed=F("committed") - held.amount + cost
+        )
+    held.delete()
+    return CostEntry.objects.create(
+        **{name: getattr(held, name) for name in CALL_FIELDS},
+        input_tokens=result.input_tokens,
+        output_tokens=result.output_tokens,
+        cost=cost,
+        latency_ms=result.latency_ms,
+        outcome=result.outcome,
+        detail=result.detail,
+    )
+
+
+def settle_abandoned() -> None:
+    """A worker that died mid-call may have been billed, so its reservation becomes spend."""
+    for call in Reservation.objects.filter(expires_at__lte=timezone.now()):
+        settle(call, CallResult(Outcome.LOST, detail="the worker stopped during the call"))
+
+
+def cost_of(job: Job) -> NanoDollars:
+    """What all of a job's attempts cost."""
+    entries = CostEntry.objects.filter(job_id=job.pk)
+    return int(entries.aggregate(total=Sum("cost", default=0))["total"])
+
+
+def _reserve_for_player(call: Reservation, day: BudgetDay, cap: NanoDollars | None) -> bool:
+    if call.player_id is None:
+        return True
+    used, _ = PlayerDay.objects.get_or_create(day=day, player_id=call.player_id)
+    within_cap = PlayerDay.objects.filter(pk=used.pk)
+    if cap is not None:
+        within_cap = within_cap.filter(committed__lte=cap - call.amount)
+    return within_cap.update(committed=F("committed") + call.amount) == 1
+
+
+def _note_refusal(day: BudgetDay, amount: NanoDollars) -> None:
+    if amount > day.largest_refused:
+        day.largest_refused = amount
+        BudgetDay.objects.filter(pk=day.pk).update(largest_refused=amount)
+
+
+def _day_of(call: Call) -> QuerySet[BudgetDay]:
+    return BudgetDay.objects.filter(game=call.game_id, feature=call.feature, date=call.date)

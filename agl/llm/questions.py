@@ -1,0 +1,43 @@
+"""What is put to the model."""
+
+import hashlib
+from typing import Any, Literal
+
+from django.conf import settings
+from pydantic import BaseModel, ConfigDict, Field
+from pydantic_core import to_json
+
+# What the service adds around a request: role markers and the instructions for a JSON reply.
+FRAMING_TOKENS = 400
+
+
+class Turn(BaseModel):
+    role: Literal["user", "assistant"]
+    content: str
+
+
+class Question(BaseModel):
+    """All that the model sees. It is also the cache key, so an answer depends on nothing else."""
+
+    model_config = ConfigDict(frozen=True)
+
+    system: str
+    messages: list[Turn]
+    #: A JSON Schema, usually `Reply.model_json_schema()`. The service does not enforce bounds.
+    reply_schema: dict[str, Any]
+    max_tokens: int = 256
+    model: str = Field(default_factory=lambda: settings.AGL_FAST_MODEL)
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.model_dump_json().encode()).hexdigest()
+
+    @property
+    def max_input_tokens(self) -> int:
+        """An upper bound, since no token is shorter than a byte."""
+        return len(self.model_dump_json().encode()) + FRAMING_TOKENS
+
+
+def data_turn(data: Any) -> Turn:
+    """Users' text as JSON values, where it cannot pose as instructions or close a tag."""
+    return Turn(role="user", content=to_json(data).decode().replace("<", "\\u003c"))
