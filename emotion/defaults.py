@@ -1,0 +1,72 @@
+"""The shipped tables, which every game starts from."""
+
+import tomllib
+from decimal import Decimal
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from emotion.domain.conditions import parse_condition
+from emotion.domain.rulebook import Contradiction, Emotion, Multiplier, Profile, Rule, Rulebook
+
+DATA = Path(__file__).parent / "data"
+
+
+@cache
+def table(name: str) -> dict[str, Any]:
+    return tomllib.loads((DATA / f"{name}.toml").read_text("utf-8"))
+
+
+@cache
+def prompt() -> str:
+    return (DATA / "prompt.txt").read_text("utf-8").strip()
+
+
+@cache
+def rulebook() -> Rulebook:
+    rules, profiles = table("rules"), table("profiles")
+    return Rulebook(
+        emotions={name: Emotion(name, **row) for name, row in table("emotions").items()},
+        rules=tuple(map(_rule, rules["rules"])),
+        multipliers=tuple(map(_multiplier, rules["multipliers"])),
+        contradictions=tuple(
+            Contradiction(
+                frozenset(row.get("types", [])), parse_condition(row["when"]), row["note"]
+            )
+            for row in rules["contradictions"]
+        ),
+        vocabulary={key: frozenset(words) for key, words in rules["vocabulary"].items()},
+        personalities=_profiles(profiles["personality"]),
+        regions=_profiles(profiles["region"]),
+    )
+
+
+def _rule(row: dict[str, Any]) -> Rule:
+    condition = parse_condition(row.get("when", ""))
+    return Rule(row["type"], condition, row["emotion"], _exact(row["intensity"]), row["reasoning"])
+
+
+def _multiplier(row: dict[str, Any]) -> Multiplier:
+    return Multiplier(
+        name=row["name"],
+        condition=parse_condition(row["when"]),
+        factor=_exact(row["factor"]),
+        note=row["note"],
+        emotions=frozenset(row.get("emotions", [])),
+        skips=frozenset(row.get("skips", [])),
+        confidence=row.get("confidence", 0),
+        closes=row.get("closes", False),
+    )
+
+
+def _profiles(rows: dict[str, dict[str, Any]]) -> dict[str, Profile]:
+    return {
+        name: Profile(
+            name, **row | {key: _exact(row.get(key, 1)) for key in ("positive", "negative")}
+        )
+        for name, row in rows.items()
+    }
+
+
+def _exact(number: float) -> Decimal:
+    return Decimal(str(number))

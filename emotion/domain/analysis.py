@@ -1,0 +1,130 @@
+"""From an event to an emotion, by the rules alone."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Decimal
+from typing import NamedTuple
+
+from agl.core.names import fold
+from emotion.domain.conditions import Condition, fill
+from emotion.domain.facts import Facts, Value
+from emotion.domain.rulebook import NEUTRAL, Profile, Rule, Rulebook
+
+#: Below this, the model is asked.
+SURE = 0.8
+DOUBTFUL = 0.6
+CHAT_AGREES = Decimal("1.15")
+NO_RULE = Rule("", Condition(), NEUTRAL, Decimal("0.5"), "No rule covers this event", 0.5)
+
+
+class Situation(NamedTuple):
+    """All that the rules can see, which makes it a sound cache key."""
+
+    event_type: str
+    facts: frozenset[tuple[str, Value]]
+    profiles: tuple[Profile, ...] = ()
+    #: The player's chat: 1 pleased, -1 displeased, 0 neither.
+    tone: int = 0
+
+    @classmethod
+    def of(
+        cls,
+        book: Rulebook,
+        event_type: str,
+        facts: Facts,
+        profiles: tuple[Profile, ...] = (),
+        tone: int = 0,
+    ) -> "Situation":
+        read = frozenset(fact for fact in facts.items() if fact[0] in book.reads)
+        return cls(fold(event_type), read, profiles, tone)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    emotion: str
+    intensity: float
+    action: str
+    confidence: float
+    reasoning: str
+
+
+@dataclass(frozen=True)
+class Analysis:
+    verdict: Verdict
+    has_rule: bool
+
+    @property
+    def is_sure(self) -> bool:
+        return self.verdict.confidence >= SURE
+
+
+def analyse(book: Rulebook, situation: Situation) -> Analysis:
+    facts = dict(situation.facts)
+    rules = book.rules_for(situation.event_type)
+    rule = next((rule for rule in rules if rule.condition.holds(facts)), NO_RULE)
+    emotion, intensity, notes = _temper(book, rule, situation.profiles)
+    confidence, closing_notes = rule.confidence, []
+
+    for multiplier in book.multipliers:
+        if not multiplier.condition.holds(facts):
+            continue
+        if multiplier.scales(emotion):
+            intensity *= multiplier.factor
+            confidence = max(confidence, multiplier.confidence)
+        if multiplier.closes:
+            closing_notes.append(fill(multiplier.note, facts))
+        elif multiplier.scales(emotion):
+            notes.append(fill(multiplier.note, facts))
+
+    doubts = list(_doubts(book, situation.event_type, facts))
+    agreement = situation.tone * book.emotion(emotion).valence
+    if agreement > 0:
+        intensity *= CHAT_AGREES
+        notes.append("chat agrees")
+    elif agreement < 0:
+        doubts.append("chat says otherwise")
+    if doubts or rule.confidence < SURE:  # no streak or title makes a doubtful reading sure
+        confidence = min(rule.confidence, DOUBTFUL) if doubts else rule.confidence
+
+    remarks = [f"({note})" for note in [*notes, *doubts, *closing_notes] if note]
+    verdict = Verdict(
+        emotion=emotion,
+        intensity=two_places(min(intensity, Decimal(1))),
+        action=book.action(emotion, situation.profiles),
+        confidence=confidence,
+        reasoning=" ".join([fill(rule.reasoning, facts), *remarks]),
+    )
+    return Analysis(verdict, has_rule=rule is not NO_RULE)
+
+
+def two_places(value: Decimal) -> float:
+    """Half up, which binary floats cannot do: 0.7 × 1.25 is 0.88.
+
+    >>> two_places(Decimal("0.7") * Decimal("1.25"))
+    0.88
+    """
+    return float(value.quantize(Decimal("0.01"), ROUND_HALF_UP))
+
+
+def _temper(
+    book: Rulebook, rule: Rule, profiles: tuple[Profile, ...]
+) -> tuple[str, Decimal, list[str]]:
+    """The rule's emotion as a player with these profiles feels it."""
+    emotion, intensity, notes = rule.emotion, rule.intensity, []
+    for profile in profiles:
+        felt = book.emotion(profile.swaps.get(emotion, emotion))
+        scale = profile.positive if felt.valence > 0 else profile.negative if felt.valence else 1
+        if (felt.name, scale) != (emotion, 1):
+            notes.append(profile.name)
+        emotion, intensity = felt.name, intensity * scale
+    return emotion, intensity, notes
+
+
+def _doubts(book: Rulebook, event_type: str, facts: Facts) -> Iterator[str]:
+    for key, words in book.known_words.items():
+        if key in facts and facts[key] not in words:
+            yield f"unknown {key}: {facts[key]}"
+    for contradiction in book.contradictions:
+        applies = not contradiction.event_types or event_type in contradiction.event_types
+        if applies and contradiction.condition.holds(facts):
+            yield contradiction.note

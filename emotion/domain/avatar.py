@@ -1,0 +1,41 @@
+"""A mood as an avatar needs it."""
+
+from typing_extensions import TypedDict
+
+from emotion.domain.mood import Mood
+from emotion.domain.rulebook import Profile, Rulebook
+
+VRM_PRESETS = ("happy", "angry", "sad", "relaxed", "surprised")
+# A face settles slowly into calm and snaps into shock.
+CALM_BLEND_MS, AGITATED_BLEND_MS = 1200, 250
+
+Transition = TypedDict("Transition", {"from": str, "to": str, "blend_ms": int})
+
+
+class MoodView(TypedDict):
+    emotion: str
+    intensity: float
+    valence: float
+    arousal: float
+    action: str
+    transition: Transition
+    #: VRM 1.0 preset weights, which add up to 1.
+    expression: dict[str, float]
+
+
+def show(book: Rulebook, mood: Mood, profiles: tuple[Profile, ...] = ()) -> MoodView:
+    emotion, intensity = book.emotion(mood.emotion), round(mood.intensity, 2)
+    weights = dict.fromkeys(VRM_PRESETS, 0.0)
+    for preset, weight in emotion.expression.items():
+        weights[preset] = round(weight * intensity, 3)
+    weights["neutral"] = round(max(1 - sum(weights.values()), 0), 3)
+    blend = CALM_BLEND_MS + (AGITATED_BLEND_MS - CALM_BLEND_MS) * emotion.arousal
+    return {
+        "emotion": emotion.name,
+        "intensity": intensity,
+        "valence": round(emotion.valence * intensity, 3),
+        "arousal": round(emotion.arousal * intensity, 3),
+        "action": book.action(emotion.name, profiles),
+        "transition": {"from": mood.previous, "to": emotion.name, "blend_ms": round(blend)},
+        "expression": weights,
+    }

@@ -1,0 +1,152 @@
+"""Reads an event's `data` and `context` into facts, however the client's engine wrote them."""
+
+import math
+import reprlib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import lru_cache
+from typing import Any, TypeAlias
+
+from agl.core.names import fold
+
+# Flags are words, since True == 1 would let two different events share a cache key.
+Value: TypeAlias = int | float | str
+#: By folded name.
+Facts: TypeAlias = dict[str, Value]
+
+TRUE, FALSE = "true", "false"
+FLAGS: dict[Value, str] = {TRUE: TRUE, "yes": TRUE, 1: TRUE, FALSE: FALSE, "no": FALSE, 0: FALSE}
+MAX_COUNT = 10**9
+MAX_WORD_LENGTH = 200
+MAX_WARNINGS = 10
+NEAR_MISS_SIMILARITY = 0.8
+
+
+class Unreadable(ValueError):
+    def __init__(self, attr: str, message: str) -> None:
+        super().__init__(message)
+        self.attr = attr
+
+
+def clean(raw: Any) -> Value | None:
+    """The plain value of a JSON scalar, or None for null, "" and anything nested.
+
+    >>> clean("3"), clean(3.0), clean("False"), clean(" Epic "), clean("")
+    (3, 3, 'false', 'epic', None)
+    """
+    if isinstance(raw, bool):
+        return TRUE if raw else FALSE
+    if isinstance(raw, str):
+        word = raw.strip().lower()[:MAX_WORD_LENGTH]
+        try:
+            raw = float(word)
+        except ValueError:
+            return word or None
+        if not math.isfinite(raw):
+            return word
+    if isinstance(raw, float):
+        return int(raw) if raw.is_integer() and abs(raw) <= MAX_COUNT else raw
+    return raw if isinstance(raw, int) else None
+
+
+@dataclass(frozen=True)
+class Kind:
+    expected: str
+    read: Callable[[Value], Value | None]
+
+
+COUNT = Kind(
+    f"a whole number from 0 to {MAX_COUNT:,}",
+    lambda value: value if isinstance(value, int) and 0 <= value <= MAX_COUNT else None,
+)
+NUMBER = Kind("a number", lambda value: None if isinstance(value, str) else value)
+FLAG = Kind("true or false", FLAGS.get)
+WORD = Kind("a word", str)
+
+
+@dataclass(frozen=True)
+class KnownField:
+    name: str
+    kind: Kind
+    home: str = "data"
+
+
+KNOWN_FIELDS = {
+    fold(field.name): field
+    for field in [
+        KnownField("killCount", COUNT),
+        KnownField("isLegendary", FLAG),
+        KnownField("mvp", FLAG),
+        KnownField("deathStreak", COUNT),
+        KnownField("rarity", WORD),
+        KnownField("level", COUNT),
+        KnownField("comboLength", COUNT),
+        KnownField("duration", NUMBER),
+        KnownField("winStreak", COUNT),
+        KnownField("lossStreak", COUNT),
+        KnownField("difficulty", WORD),
+        KnownField("playerHealth", NUMBER, "context"),
+        KnownField("playerLevel", COUNT, "context"),
+        KnownField("inCombat", FLAG, "context"),
+    ]
+}
+ALIASES = {"ismvp": "mvp"}
+# Near in meaning, where the spelling alone would not tell.
+LOOKALIKES = {
+    "health": "playerhealth",
+    "hp": "playerhealth",
+    "kills": "killcount",
+    "combo": "combolength",
+    "combocount": "combolength",
+    "losestreak": "lossstreak",
+    "losingstreak": "lossstreak",
+    "winningstreak": "winstreak",
+}
+
+
+def key_of(name: str) -> str:
+    folded = fold(name)
+    return ALIASES.get(folded, folded)
+
+
+def read_facts(
+    data: Mapping[str, Any], context: Mapping[str, Any], own_fields: frozenset[str] = frozenset()
+) -> tuple[Facts, list[str]]:
+    """The facts, and warnings for the developer. `own_fields` are those the game's rules read."""
+    facts: Facts = {}
+    warnings: list[str] = []
+    for section, fields in (("data", data), ("context", context)):
+        for name, raw in fields.items():
+            key, value = key_of(name), clean(raw)
+            if known := KNOWN_FIELDS.get(key):
+                value = _read_known(known, value, raw, f"{section}.{name}")
+            elif key not in own_fields and (meant := near_miss(key)):
+                warnings.append(f"{section}.{name[:64]} is not read. Did you mean {meant}?")
+            if value is None or facts.setdefault(key, value) == value or not known:
+                continue
+            if section == known.home:
+                facts[key] = value
+            warnings.append(f"{known.name} was given twice. {facts[key]} was used.")
+    health = facts.get("playerhealth", 0)
+    if not isinstance(health, str) and not 0 <= health <= 100:
+        warnings.append(f"playerHealth is a percentage from 0 to 100, but {health} was given.")
+    return facts, warnings[:MAX_WARNINGS]
+
+
+@lru_cache(maxsize=1024)
+def near_miss(key: str) -> str | None:
+    """The known field that a folded name was probably meant to be."""
+    close = get_close_matches(key, [*KNOWN_FIELDS, *ALIASES], 1, NEAR_MISS_SIMILARITY)
+    meant = LOOKALIKES.get(key) or (key_of(close[0]) if close else None)
+    return KNOWN_FIELDS[meant].name if meant else None
+
+
+def _read_known(field: KnownField, value: Value | None, raw: Any, attr: str) -> Value | None:
+    if value is None and not isinstance(raw, dict | list):
+        return None
+    read = None if value is None else field.kind.read(value)
+    if read is None:
+        given = reprlib.repr(raw)
+        raise Unreadable(attr, f"{field.name} should be {field.kind.expected} (got {given}).")
+    return read

@@ -1,0 +1,78 @@
+"""What the model is told of an event. Events that come out alike here share one answer."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Mapping
+from typing import Any
+
+from emotion.domain.facts import FALSE, FLAG, KNOWN_FIELDS, Facts, Value, clean, key_of
+
+MAX_OWN_FIELDS = 20
+STREAK_BANDS = {0: "none", 1: "1-2", 3: "3-4", 5: "5-9", 10: "10 or more"}
+#: Each band's lower bound and its name.
+BANDS: dict[str, dict[int, str]] = {
+    "playerhealth": {0: "critical", 20: "low", 50: "medium", 80: "high"},
+    "killcount": {0: "none", 1: "single", 2: "multi", 5: "rampage"},
+    "deathstreak": STREAK_BANDS,
+    "winstreak": STREAK_BANDS,
+    "lossstreak": STREAK_BANDS,
+    "combolength": {0: "under 5", 5: "5-9", 10: "10 or more"},
+    "duration": {0: "under 10 minutes", 600: "under 1 hour", 3600: "1-2 hours", 7201: "longer"},
+    "playerlevel": {0: "under 10", 10: "10-49", 50: "50 or more"},
+}
+WORD_BREAK = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|[\W_]+")
+ID_AND_TIME_WORDS = {"id", "ids", "uid", "uuid", "guid", "at", "ts", "time", "timestamp", "date"}
+RUN_TOGETHER_IDS = re.compile(
+    r"(player|user|event|match|session|account|game|request)id$|timestamp|(player|user|nick)name"
+)
+ID_OR_TIME_VALUE = re.compile(r"[0-9a-f]{8}-?[0-9a-f]{4}-?[0-9a-f-]{12,}|\d{4}-\d\d-\d\d.*")
+SMALLEST_EPOCH = 10**9
+
+
+def grouped_facts(facts: Facts, *sections: Mapping[str, Any]) -> dict[str, Value]:
+    """Known facts in bands, then the game's own fields without ids and times.
+
+    >>> grouped_facts({"playerhealth": 12}, {"matchId": 7, "boss": {"name": "Hydra"}})
+    {'playerHealth': 'critical', 'boss.name': 'hydra'}
+    """
+    known = {
+        field.name: _band(key, facts[key])
+        for key, field in KNOWN_FIELDS.items()
+        if key in facts and not (field.kind is FLAG and facts[key] == FALSE)
+    }
+    own: dict[str, Value] = {}
+    for section in sections:
+        own |= _own_fields({k: v for k, v in section.items() if key_of(k) not in KNOWN_FIELDS})
+    return known | dict(sorted(own.items())[:MAX_OWN_FIELDS])
+
+
+def _band(key: str, value: Value) -> Value:
+    if key not in BANDS or isinstance(value, str):
+        return value
+    bounds = list(BANDS[key])
+    return BANDS[key][bounds[max(bisect_right(bounds, value) - 1, 0)]]
+
+
+def _own_fields(fields: Mapping[str, Any], prefix: str = "") -> dict[str, Value]:
+    kept: dict[str, Value] = {}
+    for name, raw in fields.items():
+        if _names_an_id_or_time(name):
+            continue
+        path = prefix + key_of(name)
+        if isinstance(raw, dict | list):
+            nested = raw if isinstance(raw, dict) else {str(n): item for n, item in enumerate(raw)}
+            kept |= _own_fields(nested, f"{path}.")
+        elif (value := clean(raw)) is not None and not _is_an_id_or_time(value):
+            kept[path] = float(f"{value:.2g}") if isinstance(value, float) else value
+    return kept
+
+
+def _names_an_id_or_time(name: str) -> bool:
+    last_word = WORD_BREAK.split(name)[-1].lower()
+    return last_word in ID_AND_TIME_WORDS or bool(RUN_TOGETHER_IDS.search(key_of(name)))
+
+
+def _is_an_id_or_time(value: Value) -> bool:
+    if isinstance(value, str):
+        return bool(ID_OR_TIME_VALUE.fullmatch(value))
+    return value >= SMALLEST_EPOCH

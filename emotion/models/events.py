@@ -1,0 +1,102 @@
+from django.db import models
+from django.utils import timezone
+
+from agl.core.ids import new_id
+from agl.core.models import Game, Job, Player
+
+
+class Method(models.TextChoices):
+    RULE = "rule"
+    CACHED = "cached"
+    ML = "ml", "ML"
+
+
+class Event(models.Model):
+    """What a game sent, and the answer as it stands."""
+
+    id = models.UUIDField(primary_key=True, default=new_id, editable=False)
+    # No constraint: checking it would have every insert take a lock on the game's one row.
+    game = models.ForeignKey(Game, models.PROTECT, db_index=False, db_constraint=False)
+    player = models.ForeignKey(Player, models.CASCADE, null=True, blank=True, db_index=False)
+    event_id = models.CharField("client's event id", max_length=128, blank=True)
+    type = models.CharField(max_length=100)
+    data = models.JSONField(default=dict)
+    context = models.JSONField(default=dict)
+    text = models.TextField(blank=True)
+    occurred_at = models.DateTimeField(default=timezone.now)
+    created_at = models.DateTimeField("received at", default=timezone.now)
+
+    emotion = models.CharField(max_length=50)
+    intensity = models.FloatField()
+    action = models.CharField(max_length=100)
+    confidence = models.FloatField()
+    reasoning = models.TextField()
+    method = models.CharField(max_length=8, choices=Method)
+    cost = models.PositiveBigIntegerField(default=0, help_text="Nano-dollars.")
+    latency_ms = models.FloatField(default=0)
+    warnings = models.JSONField(default=list)
+    mood = models.JSONField(null=True, blank=True)
+    has_rule = models.BooleanField(default=True)
+
+    job_id = models.UUIDField(null=True, blank=True)
+    refinement = models.CharField(max_length=8, choices=Job.Status, blank=True)
+    fallback_reason = models.CharField(max_length=16, blank=True)
+    rule_answer = models.JSONField(
+        null=True,
+        blank=True,
+        help_text="What the rules said, where the model's answer replaced it.",
+    )
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["game", "event_id"],
+                condition=~models.Q(event_id=""),
+                name="one_event_per_id",
+            )
+        ]
+        # Partial where they can be, since every index slows every insert.
+        indexes = [
+            models.Index(fields=["game", "created_at"], name="event_by_game"),
+            models.Index(
+                fields=["player", "id"],
+                condition=models.Q(player__isnull=False),
+                name="event_by_player",
+            ),
+            models.Index(
+                fields=["job_id"], condition=models.Q(refinement="pending"), name="event_awaiting"
+            ),
+            models.Index(fields=["id"], condition=models.Q(has_rule=False), name="event_unknown"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.type}: {self.emotion}"
+
+
+class Feedback(models.Model):
+    """A client's word on an event's emotion."""
+
+    event = models.OneToOneField(Event, models.CASCADE, primary_key=True)
+    correct = models.BooleanField()
+    emotion = models.CharField(max_length=50, blank=True, help_text="What it should have been.")
+    comment = models.CharField(max_length=500, blank=True)
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    class Meta:
+        verbose_name_plural = "feedback"
+
+    def __str__(self) -> str:
+        return "right" if self.correct else f"should be {self.emotion or 'something else'}"
+
+
+class PlayerState(models.Model):
+    """What carries over from one of a player's events to the next. Written under their lock."""
+
+    player = models.OneToOneField(Player, models.CASCADE, primary_key=True)
+    personality = models.CharField(max_length=50, blank=True)
+    region = models.CharField(max_length=50, blank=True)
+    mood = models.JSONField(default=dict, editable=False)
+    streaks = models.JSONField(default=dict, editable=False)
+
+    def __str__(self) -> str:
+        return str(self.player)

@@ -1,0 +1,186 @@
+import json
+from datetime import UTC, datetime
+from difflib import get_close_matches
+from functools import lru_cache
+from typing import Annotated, Any
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    RootModel,
+    SkipValidation,
+    StringConstraints,
+    model_validator,
+)
+
+from agl.core.api.errors import ErrorItem
+from agl.core.api.paging import PageQuery
+from agl.core.api.schemas import (
+    NO_CONTROL_CHARACTERS,
+    ExternalId,
+    Lowercase,
+    RequestSchema,
+    WaitMs,
+    field_names,
+)
+from agl.core.names import fold
+from agl.core.storable import check_storable
+from emotion.domain.avatar import MoodView
+from emotion.domain.facts import KNOWN_FIELDS, MAX_WARNINGS, key_of
+from emotion.services.answers import Answer
+from emotion.services.submissions import Submission
+
+MAX_BATCH = 1000
+MAX_FIELDS = 100
+MAX_TEXT_LENGTH = 2000
+EARLIEST_YEAR, LATEST_YEAR = 1970, 9000
+
+
+def _as_object(value: Any) -> Any:
+    if isinstance(value, str) and value.lstrip().startswith("{"):  # a struct sent as a string
+        try:
+            value = json.loads(value)
+        except RecursionError:
+            raise ValueError("The JSON in this string is nested too deeply") from None
+        check_storable(value)
+    return {} if value == [] else value  # Lua and PHP write an empty table so
+
+
+def _as_utc(moment: datetime) -> datetime | None:
+    if moment.year == 1:  # what .NET and Unreal send for a time that was never set
+        return None
+    if not EARLIEST_YEAR <= moment.year <= LATEST_YEAR:
+        raise ValueError(f"The year should be from {EARLIEST_YEAR} to {LATEST_YEAR}")
+    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def _from_unreal(value: Any) -> Any:
+    """FDateTime::ToString writes 2026.01.31-18.30.00."""
+    if isinstance(value, str) and value[4:11:3] == "..-":
+        return f"{value[:10].replace('.', '-')}T{value[11:].replace('.', ':', 2)}"
+    return value
+
+
+Fields = Annotated[dict[str, Any], Field(max_length=MAX_FIELDS), BeforeValidator(_as_object)]
+Timestamp = Annotated[datetime, BeforeValidator(_from_unreal), AfterValidator(_as_utc)]
+EventType = Annotated[
+    str,
+    StringConstraints(
+        strip_whitespace=True,
+        to_lower=True,
+        min_length=1,
+        max_length=100,
+        pattern=NO_CONTROL_CHARACTERS,
+    ),
+]
+ProfileName = Annotated[str, Field(max_length=50), Lowercase]
+
+
+class EventRequest(RequestSchema):
+    model_config = ConfigDict(
+        extra="allow",
+        json_schema_extra={"examples": [{"type": "player.kill", "data": {"killCount": 3}}]},
+    )
+
+    type: EventType
+    data: Fields | None = None
+    context: Fields | None = None
+    player_id: ExternalId | None = None
+    event_id: ExternalId | None = Field(None, description="A repeat returns the first answer.")
+    timestamp: Timestamp | None = Field(None, description="ISO 8601 or Unix time. UTC if unzoned.")
+    text: str | None = Field(None, max_length=MAX_TEXT_LENGTH, description="The player's chat.")
+    force_ml: bool = False
+    wait_ms: WaitMs | None = None
+
+    def submission(self, player_id: str | None) -> Submission:
+        strays = list(self.model_extra or ())[:MAX_WARNINGS]
+        return Submission(
+            type=self.type[:100],  # lower case can be longer
+            data=self.data or {},
+            context=self.context or {},
+            player_id=player_id,
+            event_id=self.event_id or "",
+            timestamp=self.timestamp,
+            text=self.text or "",
+            force_ml=self.force_ml,
+            warnings=[warning for name in strays if (warning := _stray_warning(name[:64]))],
+        )
+
+
+@lru_cache(maxsize=1024)
+def _stray_warning(name: str) -> str | None:
+    if known := KNOWN_FIELDS.get(key_of(name)):
+        return f"{name} is not read here. Put it in {known.home}."
+    names = field_names(EventRequest)
+    close = get_close_matches(fold(name), names, 1, 0.8)
+    return f"{name} is not read. Did you mean {names[close[0]]}?" if close else None
+
+
+class BatchRequest(RequestSchema):
+    # Items are read one by one, so that a bad one fails alone.
+    events: list[SkipValidation[EventRequest]] = Field(max_length=MAX_BATCH)
+    wait_ms: WaitMs = 0
+
+
+class EventAnswer(RootModel[Answer]):
+    pass
+
+
+class RefusedItem(BaseModel):
+    errors: list[ErrorItem]
+
+
+class BatchAnswer(BaseModel):
+    results: list[Answer | RefusedItem]
+
+
+class AnsweredEvent(Answer):
+    type: str
+    data: dict[str, Any]
+    context: dict[str, Any]
+    text: str | None
+    player_id: str | None
+    event_id: str | None
+    timestamp: datetime
+    created_at: datetime
+
+
+class StoredEvent(RootModel[AnsweredEvent]):
+    pass
+
+
+class HistoryQuery(PageQuery):
+    player_id: ExternalId | None = None
+
+
+class History(BaseModel):
+    results: list[AnsweredEvent]
+    next: str | None
+
+
+class PlayerMood(RootModel[MoodView]):
+    pass
+
+
+class PlayerProfiles(RequestSchema):
+    personality: ProfileName | None = None
+    region: ProfileName | None = None
+
+
+class FeedbackRequest(RequestSchema):
+    correct: bool | None = Field(None, description="Follows from `emotion` where that is given.")
+    emotion: ProfileName | None = Field(None, description="The emotion that would have been right.")
+    comment: str = Field("", max_length=500)
+
+    @model_validator(mode="after")
+    def _says_something(self) -> "FeedbackRequest":
+        if self.correct is None and self.emotion is None:
+            raise ValueError("Give correct, emotion or both")
+        return self
+
+
+class Done(BaseModel):
+    status: str = "ok"

@@ -1,0 +1,77 @@
+"""The answer to an event, from its row."""
+
+from collections.abc import Mapping
+from typing import Any, Literal
+from uuid import UUID
+
+from django.db.models import QuerySet
+from typing_extensions import TypedDict
+
+from agl.core.money import to_dollars
+from emotion.domain.avatar import MoodView
+from emotion.models import Event, Method
+
+VERDICT_FIELDS = ("emotion", "intensity", "action", "confidence", "reasoning")
+
+
+class Refinement(TypedDict):
+    status: Literal["pending", "done", "failed"]
+
+
+class RuleAnswer(TypedDict):
+    emotion: str
+    intensity: float
+    action: str
+    confidence: float
+    reasoning: str
+
+
+class Answer(RuleAnswer):
+    id: UUID
+    method: Literal["rule", "cached", "ml"]
+    cost: float
+    cache_hit: bool
+    latency_ms: float
+    warnings: list[str]
+    refinement: Refinement | None
+    fallback_reason: str | None
+    rule_answer: RuleAnswer | None
+    mood: MoodView | None
+
+
+def answer_of(row: Mapping[str, Any]) -> Answer:
+    return {
+        "id": row["id"],
+        "emotion": row["emotion"],
+        "intensity": row["intensity"],
+        "action": row["action"],
+        "confidence": row["confidence"],
+        "reasoning": row["reasoning"],
+        "method": row["method"],
+        "cost": to_dollars(row["cost"]),
+        "cache_hit": row["method"] == Method.CACHED,
+        "latency_ms": row["latency_ms"],
+        "warnings": row["warnings"],
+        "refinement": {"status": row["refinement"]} if row["refinement"] else None,
+        "fallback_reason": row["fallback_reason"] or None,
+        "rule_answer": row["rule_answer"],
+        "mood": row["mood"],
+    }
+
+
+def history_of(events: QuerySet[Event] | list[Event]) -> list[dict[str, Any]]:
+    """Each answer beside what was sent. Select the players with the events."""
+    return [
+        {
+            **answer_of(vars(event)),
+            "type": event.type,
+            "data": event.data,
+            "context": event.context,
+            "text": event.text or None,
+            "player_id": event.player.external_id if event.player else None,
+            "event_id": event.event_id or None,
+            "timestamp": event.occurred_at,
+            "created_at": event.created_at,
+        }
+        for event in events
+    ]

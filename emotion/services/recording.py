@@ -1,0 +1,199 @@
+"""Answers events and commits them. One event is a batch of one."""
+
+import time
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from datetime import datetime
+from operator import itemgetter
+from typing import Any
+
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from agl.core import bulk, jobs, players, usage
+from agl.core.ids import new_ids
+from agl.core.models import Feature, Game, Job
+from agl.core.names import fold
+from agl.llm import provider
+from agl.llm.asking import Ticket
+from agl.llm.purposes import Fallback, price_paid
+from emotion.domain.analysis import Situation
+from emotion.domain.facts import Facts
+from emotion.domain.mood import Push
+from emotion.domain.streaks import LOST, WON, count_streaks
+from emotion.models import Event, Method
+from emotion.services import refining, states
+from emotion.services.rulebooks import Analyst, analyst_of
+from emotion.services.states import State
+from emotion.services.submissions import Submission
+
+Row = dict[str, Any]
+
+MAX_TRIES = 3
+OUTCOMES = WON | LOST
+
+
+@dataclass(slots=True)
+class Draft:
+    sent: Submission
+    state: State | None
+    facts: Facts
+    #: Unix time. A client's clock may be wrong, but nothing happens in the future.
+    at: float
+    row: Row
+    wants_model: bool
+
+
+def record(game: Game, submissions: Sequence[Submission], wait_ms: int = 0) -> list[Row]:
+    """Each event's stored row, in order. A repeated `event_id` gets the first one's row."""
+    for _ in range(MAX_TRIES - 1):
+        try:
+            return _awaited(_record(game, submissions), wait_ms)
+        except IntegrityError:  # another request stored one of these ids since we looked
+            continue
+    return _awaited(_record(game, submissions), wait_ms)
+
+
+def _record(game: Game, submissions: Sequence[Submission]) -> list[Row]:
+    analyst = analyst_of(game.pk)
+    # With no player and no job there is one write, which needs no transaction around it.
+    with ExitStack() as held:
+        player_states: dict[str | None, State] = {}
+        if names := {sent.player_id for sent in submissions if sent.player_id}:
+            held.enter_context(transaction.atomic())
+            pks = players.lock_many(game, names)
+            loaded = states.load(game, analyst.book, pks.values())
+            player_states = {name: loaded[pk] for name, pk in pks.items()}
+
+        now = timezone.now()
+        stored = _already_stored(game, submissions)
+        rows, drafts = [], []
+        for sent, pk in zip(submissions, new_ids(len(submissions)), strict=True):
+            row = stored.get(sent.event_id)
+            if row is None:
+                draft = _draft(game, analyst, sent, player_states.get(sent.player_id), pk, now)
+                drafts.append(draft)
+                row = draft.row
+                if sent.event_id:
+                    stored[sent.event_id] = row
+            rows.append(row)
+
+        tally = usage.Tally()
+        if unsure := [draft for draft in drafts if draft.wants_model]:
+            held.enter_context(transaction.atomic())
+            tally.saved = _consult(game, analyst, unsure, uncached=_uncached(drafts))
+        if drafts:
+            _finish_and_save(game, drafts, tally)
+    return rows
+
+
+def _already_stored(game: Game, submissions: Sequence[Submission]) -> dict[str, Row]:
+    ids = {sent.event_id for sent in submissions if sent.event_id}
+    if not ids:
+        return {}
+    # The exclusion repeats the index's condition, without which SQLite will not use it.
+    earlier = Event.objects.filter(game=game, event_id__in=ids).exclude(event_id="")
+    return {row["event_id"]: dict(row) for row in earlier.values()}
+
+
+def _draft(
+    game: Game, analyst: Analyst, sent: Submission, state: State | None, pk: str, now: datetime
+) -> Draft:
+    started = time.perf_counter()
+    occurred_at = sent.timestamp or now
+    at, facts = min(occurred_at, now).timestamp(), sent.facts
+    if state:
+        state.streaks, facts = count_streaks(state.streaks, fold(sent.type), facts, at)
+    profiles = state.profiles if state else ()
+    analysis, remembered = analyst.analyse(
+        Situation.of(analyst.book, sent.type, facts, profiles, sent.tone)
+    )
+    wants_model = sent.force_ml or not analysis.is_sure
+    can_ask = wants_model and provider.is_configured()
+    row = {
+        "id": pk,
+        "game_id": game.pk,
+        "player_id": state.player_pk if state else None,
+        "event_id": sent.event_id,
+        "type": sent.type,
+        "data": sent.data,
+        "context": sent.context,
+        "text": sent.text,
+        "occurred_at": occurred_at,
+        "created_at": now,
+        **vars(analysis.verdict),
+        # While the model could improve on it, the rules' answer is not a cached one.
+        "method": Method.CACHED if remembered and not can_ask else Method.RULE,
+        "cost": 0,
+        "latency_ms": round((time.perf_counter() - started) * 1000, 3),
+        "warnings": sent.warnings,
+        "mood": None,
+        "has_rule": analysis.has_rule,
+        "job_id": None,
+        "refinement": "",
+        "fallback_reason": Fallback.NO_API_KEY if wants_model and not can_ask else "",
+        "rule_answer": None,
+    }
+    return Draft(sent, state, facts, at, row, can_ask)
+
+
+def _uncached(drafts: list[Draft]) -> int:
+    return sum(draft.row["method"] == Method.RULE for draft in drafts)
+
+
+def _consult(game: Game, analyst: Analyst, unsure: list[Draft], uncached: int) -> int:
+    """Put each draft to the model, or take its cached answer. Returns what the cache saved."""
+    asks = [
+        refining.ask_about(
+            game, analyst.book, draft.sent, draft.facts, draft.state, draft.row["id"]
+        )
+        for draft in unsure
+    ]
+    tickets = refining.submit(game, asks, uncached)
+    return sum(_apply(analyst, *pair) for pair in zip(unsure, tickets, strict=True))
+
+
+def _apply(analyst: Analyst, draft: Draft, ticket: Ticket) -> int:
+    row, job = draft.row, ticket.job
+    if job is None:
+        row["fallback_reason"] = ticket.refusal
+        return 0
+    row["job_id"], row["refinement"] = job.pk, job.status
+    if job.is_pending:
+        return 0
+    profiles = draft.state.profiles if draft.state else ()
+    row |= refining.refined(row, job, analyst.book, profiles) | {"method": Method.CACHED}
+    return price_paid(job)
+
+
+def _finish_and_save(game: Game, drafts: list[Draft], tally: usage.Tally) -> None:
+    moved: dict[int | None, State] = {}
+    for draft in drafts:
+        row, state = draft.row, draft.state
+        if state:
+            is_outcome = fold(row["type"]) in OUTCOMES
+            row["mood"] = state.feel(Push(row["emotion"], row["intensity"], draft.at, is_outcome))
+            moved[state.player_pk] = state
+        tally.latency_us += round(row["latency_ms"] * 1000)
+    tally.rule = _uncached(drafts)
+    tally.cached = len(drafts) - tally.rule
+    # In one order, so that two batches with the same ids cannot each wait for the other.
+    rows = sorted((draft.row for draft in drafts), key=itemgetter("event_id"))
+    bulk.run(
+        bulk.insert(Event, rows),
+        states.saving(moved.values()),
+        usage.counting(game, Feature.EMOTION, tally),
+    )
+
+
+def _awaited(rows: list[Row], wait_ms: int) -> list[Row]:
+    if not wait_ms:
+        return rows
+    pending = [row for row in rows if row["refinement"] == Job.Status.PENDING]
+    if not pending:
+        return rows
+    jobs.wait([row["job_id"] for row in pending], wait_ms)
+    current = Event.objects.filter(pk__in=[row["id"] for row in pending]).values()
+    by_id = {str(row["id"]): dict(row) for row in current}
+    return [by_id.get(str(row["id"]), row) for row in rows]

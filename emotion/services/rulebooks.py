@@ -1,0 +1,143 @@
+"""Each game's rulebook, and this process's memory of what it has answered with it."""
+
+import time
+from collections.abc import Hashable
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from typing import Any, Generic, TypeVar
+
+from agl.core.fresh import Fresh
+from agl.core.models import Game
+from emotion import defaults
+from emotion.domain.analysis import Analysis, Situation, analyse
+from emotion.domain.conditions import Condition, parse_condition
+from emotion.domain.rulebook import Emotion, Multiplier, Profile, Rule, Rulebook
+from emotion.models import EventRule, GameEmotion, GameMultiplier, GameProfile
+
+Key = TypeVar("Key", bound=Hashable)
+Item = TypeVar("Item")
+
+CACHE_SECONDS = 30 * 60
+MAX_REMEMBERED = 10_000
+
+
+class Memo(Generic[Key, Item]):
+    def __init__(self) -> None:
+        self._entries: dict[Key, tuple[float, Item]] = {}
+
+    def get(self, key: Key) -> Item | None:
+        entry = self._entries.get(key)
+        return entry[1] if entry and time.time() < entry[0] else None
+
+    def put(self, key: Key, item: Item) -> None:
+        if len(self._entries) >= MAX_REMEMBERED:
+            self._entries.clear()
+        self._entries[key] = (time.time() + CACHE_SECONDS, item)
+
+
+@dataclass(frozen=True)
+class Analyst:
+    """The memo lives and dies with its rulebook, so it never outlasts an edit."""
+
+    book: Rulebook
+    source: object = None
+    memo: Memo[Situation, Analysis] = field(default_factory=Memo)
+
+    def analyse(self, situation: Situation) -> tuple[Analysis, bool]:
+        """The analysis, and whether it was remembered."""
+        if remembered := self.memo.get(situation):
+            return remembered, True
+        analysis = analyse(self.book, situation)
+        self.memo.put(situation, analysis)
+        return analysis, False
+
+
+_analysts: dict[int, Analyst] = {}
+
+
+def rulebook_of(game: Game) -> Rulebook:
+    return analyst_of(game.pk).book
+
+
+@Fresh
+def analyst_of(game_id: int) -> Analyst:
+    tables = (GameEmotion, EventRule, GameMultiplier, GameProfile)
+    rows: list[Any] = [list(table.objects.filter(game=game_id).order_by("pk")) for table in tables]
+    source = (
+        list(Game.objects.filter(pk=game_id).values_list("created_at", "cache_generation")),
+        [[_values(row) for row in table] for table in rows],
+    )
+    current = _analysts.get(game_id)
+    if current is None or current.source != source:
+        current = _analysts[game_id] = Analyst(_overlay(*rows), source)
+    return current
+
+
+def _values(row: Any) -> list[object]:
+    return [getattr(row, column.attname) for column in row._meta.concrete_fields]
+
+
+def _overlay(
+    emotions: list[GameEmotion],
+    rules: list[EventRule],
+    multipliers: list[GameMultiplier],
+    profiles: list[GameProfile],
+) -> Rulebook:
+    shipped = defaults.rulebook()
+    all_emotions = {**shipped.emotions, **{row.name: _emotion(row) for row in emotions}}
+    ranked = [(row.priority, _rule(row)) for row in rules if row.emotion in all_emotions]
+    ranked.sort(key=lambda item: (-item[0], -len(item[1].condition.tests)))
+    by_name = {multiplier.name: multiplier for multiplier in shipped.multipliers}
+    by_name |= {row.name: _multiplier(row, by_name.get(row.name)) for row in multipliers}
+    return replace(
+        shipped,
+        emotions=all_emotions,
+        rules=(*(rule for _, rule in ranked), *shipped.rules),
+        multipliers=tuple(by_name.values()),
+        personalities={
+            **shipped.personalities,
+            **_profiles(profiles, GameProfile.Kind.PERSONALITY),
+        },
+        regions={**shipped.regions, **_profiles(profiles, GameProfile.Kind.REGION)},
+    )
+
+
+def _emotion(row: GameEmotion) -> Emotion:
+    base = defaults.rulebook().emotion(row.name)
+    return Emotion(
+        row.name,
+        row.action,
+        valence=base.valence if row.valence is None else float(row.valence),
+        arousal=base.arousal if row.arousal is None else float(row.arousal),
+        expression={row.expression: 1} if row.expression else base.expression,
+    )
+
+
+def _rule(row: EventRule) -> Rule:
+    reasoning = row.reasoning or f"The game's rule for {row.event_type}"
+    condition = parse_condition(row.condition)
+    return Rule(
+        row.event_type, condition, row.emotion, row.intensity, reasoning, float(row.confidence)
+    )
+
+
+def _multiplier(row: GameMultiplier, shipped: Multiplier | None) -> Multiplier:
+    base = shipped or Multiplier(row.name, Condition(), Decimal(1), row.name.replace("_", " "))
+    return replace(
+        base,
+        factor=row.factor,
+        condition=parse_condition(row.condition) if row.condition else base.condition,
+        emotions=frozenset(row.emotion_names) or base.emotions,
+        note=row.note or base.note,
+        confidence=base.confidence if row.confidence is None else float(row.confidence),
+    )
+
+
+def _profiles(rows: list[GameProfile], kind: str) -> dict[str, Profile]:
+    return {
+        row.name: Profile(
+            row.name, row.positive, row.negative, float(row.fade), row.swaps, row.actions
+        )
+        for row in rows
+        if row.kind == kind
+    }

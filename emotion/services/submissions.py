@@ -1,0 +1,51 @@
+"""An event as a client sent it, read and ready to be answered."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from difflib import get_close_matches
+from functools import lru_cache
+from typing import Any
+
+from agl.text.line import Line
+from agl.text.sentiment import Polarity, read_sentiment
+from emotion.domain.facts import Facts, read_facts
+from emotion.domain.rulebook import Rulebook
+
+TONES = {Polarity.POSITIVE: 1, Polarity.NEGATIVE: -1}
+MIN_TONE_CONFIDENCE = 0.55
+TYPO_SIMILARITY = 0.92
+
+
+@dataclass(slots=True)
+class Submission:
+    type: str
+    data: dict[str, Any] = field(default_factory=dict)
+    context: dict[str, Any] = field(default_factory=dict)
+    player_id: str | None = None
+    event_id: str = ""
+    timestamp: datetime | None = None
+    text: str = ""
+    force_ml: bool = False
+    warnings: list[str] = field(default_factory=list)
+    facts: Facts = field(init=False)
+    tone: int = field(init=False)
+
+    def read(self, book: Rulebook) -> "Submission":
+        """Work out the facts and the chat's tone, before any lock is taken. Raises Unreadable."""
+        self.facts, warnings = read_facts(self.data, self.context, book.reads)
+        self.warnings += warnings
+        if not book.rules_for(self.type) and (meant := _meant_type(self.type, book.event_types)):
+            self.warnings.append(f"No rule covers {self.type}. Did you mean {meant}?")
+        self.tone = tone_of(self.text) if self.text else 0
+        return self
+
+
+def tone_of(text: str) -> int:
+    sentiment = read_sentiment(Line.of(text))
+    return TONES.get(sentiment.label, 0) if sentiment.confidence >= MIN_TONE_CONFIDENCE else 0
+
+
+@lru_cache(maxsize=1024)
+def _meant_type(event_type: str, known: tuple[str, ...]) -> str | None:
+    candidate = event_type if "." in event_type else f"player.{event_type}"
+    return next(iter(get_close_matches(candidate, known, 1, TYPO_SIMILARITY)), None)

@@ -1,0 +1,16 @@
+import pytest
+
+ANALYZE = "/api/v1/emotion/analyze"
+
+
+@pytest.fixture
+def send(api):
+    """`send("kill", killCount=2)`: keywords in camelCase go in `data`, the rest beside it."""
+    beside = {"context", "player_id", "event_id", "timestamp", "text", "force_ml", "wait_ms"}
+
+    def send(event_type, status=200, **fields):
+        body = {name: fields.pop(name) for name in beside & set(fields)}
+        full_type = event_type if "." in event_type else f"player.{event_type}"
+        return api.post(ANALYZE, {"type": full_type, "data": fields, **body}, status)
+
+    return send
