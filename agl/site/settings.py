@@ -69,6 +69,8 @@ INSTALLED_APPS = [
     "agl.core",
     "agl.llm",
     "emotion",
+    "companion",
+    "rei",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",

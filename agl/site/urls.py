@@ -8,6 +8,8 @@ from agl.site.health import HealthView
 
 urlpatterns = [
     path("", include("emotion.urls")),
+    path("", include("companion.urls")),
+    path("", include("rei.urls")),
     path("", include("agl.core.urls")),
     path("health", HealthView.as_view()),
     path("api/schema", SpectacularAPIView.as_view(), name="schema"),

@@ -1,0 +1,3 @@
+from rei.admin import hands, narrations
+
+__all__ = ["hands", "narrations"]

@@ -1,0 +1,119 @@
+from collections.abc import Iterator
+from dataclasses import replace
+from uuid import UUID
+
+from django.core.files.uploadedfile import UploadedFile
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from agl.core.api.errors import TooLarge, invalid
+from agl.core.api.openapi import query_parameters
+from agl.core.api.paging import page
+from agl.core.api.parsing import parse
+from agl.core.api.views import ApiView
+from rei.domain.hand import HandError
+from rei.domain.plain import plain
+from rei.domain.readers import ReadHand, Rejection
+from rei.models import Hand
+from rei.schemas.hands import (
+    HandRequest,
+    HandsPage,
+    HandsQuery,
+    HandSummary,
+    HeroQuery,
+    ImportedHands,
+    Owner,
+    RejectedHand,
+    ReplayTape,
+)
+from rei.services import hands
+
+#: An upload counts as one more request against a token's rate limit for each such length.
+BYTES_PER_REQUEST = 256 * 1024
+FORM_OVERHEAD_BYTES = 64 * 1024
+UPLOAD_FORM = {
+    "type": "object",
+    "properties": {"file": {"type": "string", "format": "binary"}, "playerId": {"type": "string"}},
+    "required": ["file"],
+}
+
+
+class HandsView(ApiView):
+    @extend_schema(
+        operation_id="rei_hands_list", parameters=query_parameters(HandsQuery), responses=HandsPage
+    )
+    def get(self, request: Request) -> Response:
+        """Stored hands, the last imported first."""
+        query = self.query(HandsQuery)
+        rows = self.caller.visible(Hand.objects.defer("spec"))
+        if (player_id := self.caller.player_or_own(query.player_id)) is not None:
+            rows = rows.filter(player__game=self.caller.game, player__external_id=player_id)
+        found, next_page = page(request, rows, query)
+        return Response(HandsPage(results=[HandSummary.of(hand) for hand in found], next=next_page))
+
+    @extend_schema(
+        request={"application/json": HandRequest, "multipart/form-data": UPLOAD_FORM},
+        responses=ImportedHands,
+    )
+    def post(self, request: Request) -> Response:
+        """Import a HandSpec, or files of PHH, PokerStars or GGPoker hands. Safe to repeat."""
+        is_upload = request.content_type.lower().startswith("multipart/")
+        try:
+            named, read = self._read_upload() if is_upload else self._read_spec()
+        except HandError as error:
+            raise invalid(error.attr or "file", error.detail, error.code) from error
+        player_id = self.caller.player_or_own(named or self.query(Owner).player_id)
+        done = hands.store(self.caller.game, player_id, read, hero_view_only=self.caller.is_server)
+        return Response(
+            ImportedHands(
+                hands=[HandSummary.of(hand) for hand in done.hands],
+                rejected=[RejectedHand.model_validate(item) for item in done.rejected],
+            )
+        )
+
+    def _read_spec(self) -> tuple[str | None, Iterator[ReadHand | Rejection]]:
+        body = self.body(HandRequest)
+        return body.player_id, iter([body.to_hand()])
+
+    def _read_upload(self) -> tuple[str | None, Iterator[ReadHand | Rejection]]:
+        length = str(self.request.META.get("CONTENT_LENGTH") or "")
+        size = int(length) if length.isdecimal() else 0
+        if size > hands.MAX_UPLOAD_BYTES + FORM_OVERHEAD_BYTES:
+            limit = hands.MAX_UPLOAD_BYTES // 2**20
+            raise TooLarge(f"An upload can be up to {limit} MB. Send the hands in parts.")
+        self.count_requests(size // BYTES_PER_REQUEST)
+        files = self.request.FILES.getlist("file")
+        if not files:
+            detail = "Attach the hand history as a file part named file, with a Content-Length."
+            raise invalid("file", detail, "required")
+        named = parse(Owner, self.request.POST.dict()).player_id
+        return named, hands.read_file(files[0].read()) if len(files) == 1 else _read_each(files)
+
+
+def _read_each(files: list[UploadedFile]) -> Iterator[ReadHand | Rejection]:
+    """Among several files, one that is no hand history does not stop the others."""
+    for file in files:
+        name = file.name or ""
+        try:
+            for item in hands.read_file(file.read()):
+                is_unnamed = isinstance(item, Rejection) and not item.source_id
+                yield replace(item, source_id=name) if is_unnamed else item
+        except HandError as error:
+            yield Rejection.of(name, error)
+
+
+class HandView(ApiView):
+    @extend_schema(responses=HandSummary)
+    def get(self, request: Request, hand_id: UUID) -> Response:
+        """One stored hand."""
+        return Response(HandSummary.of(hands.get_hand(self.caller, hand_id)))
+
+
+class TapeView(ApiView):
+    @extend_schema(parameters=query_parameters(HeroQuery), responses=ReplayTape)
+    def get(self, request: Request, hand_id: UUID) -> Response:
+        """The hand, event by event, as one seat saw it."""
+        hand = hands.get_hand(self.caller, hand_id)
+        chair = hands.viewing_chair(self.caller, hand, self.query(HeroQuery).hero)
+        return Response(plain(hand.to_tape().seen_by(chair)))

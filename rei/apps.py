@@ -1,0 +1,6 @@
+from django.apps import AppConfig
+
+
+class ReiConfig(AppConfig):
+    name = "rei"
+    verbose_name = "REI"

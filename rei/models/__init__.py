@@ -1,0 +1,4 @@
+from rei.models.hands import Hand
+from rei.models.narrations import LiveSession, Narration
+
+__all__ = ["Hand", "LiveSession", "Narration"]

@@ -1,0 +1,102 @@
+from datetime import datetime
+from typing import Annotated, Any, Literal, Self
+from uuid import UUID
+
+from pydantic import ConfigDict, Field
+
+from agl.core.api.paging import PageQuery
+from agl.core.api.schemas import CamelRequestSchema, CamelSchema, ExternalId
+from rei.domain.money import as_number
+from rei.domain.readers import Source
+from rei.domain.readers.spec_json import HandSpecBody
+from rei.domain.tape import EventType
+from rei.models import Hand
+
+Number = int | float
+
+
+class Owner(CamelRequestSchema):
+    player_id: ExternalId | None = Field(None, description="A player token's own by default.")
+
+
+class HandRequest(HandSpecBody):
+    player_id: ExternalId | None = None
+
+
+class HandsQuery(Owner, PageQuery):
+    pass
+
+
+class HeroQuery(CamelRequestSchema):
+    hero: Annotated[int | Literal["none"], Field(union_mode="left_to_right")] | None = Field(
+        None, description="A chair, or `none` for a spectator. The hand's own hero by default."
+    )
+
+
+class HandPlayer(CamelSchema):
+    chair: int
+    name: str
+    net: Number | None = Field(description="After rake. Null if the hand has no result.")
+
+
+class HandSummary(CamelSchema):
+    id: UUID
+    source: Source
+    source_id: str
+    steps: int
+    total_pot: Number = Field(description="Before rake, without uncalled bets.")
+    players: list[HandPlayer]
+    hero_chair: int | None
+    currency: str | None
+    played_at: datetime | None
+
+    @classmethod
+    def of(cls, hand: Hand) -> Self:
+        return cls(
+            id=hand.id,
+            source=Source(hand.source),
+            source_id=hand.source_id,
+            steps=hand.steps,
+            total_pot=as_number(hand.total_pot),
+            players=hand.results,
+            hero_chair=hand.hero_chair,
+            currency=hand.currency or None,
+            played_at=hand.played_at,
+        )
+
+
+class RejectedHand(CamelSchema):
+    model_config = ConfigDict(from_attributes=True)
+
+    source_id: str
+    code: str
+    detail: str
+
+
+class ImportedHands(CamelSchema):
+    hands: list[HandSummary]
+    rejected: list[RejectedHand]
+
+
+class HandsPage(CamelSchema):
+    results: list[HandSummary]
+    next: str | None
+
+
+class TapeEvent(CamelSchema):
+    """Each type of event adds fields of its own."""
+
+    model_config = ConfigDict(extra="allow")
+
+    seq: int
+    type: EventType
+    state: dict[str, Any] = Field(description="The table after the event.")
+
+
+class ReplayTape(CamelSchema):
+    tape_version: int
+    complete: bool = Field(description="False if the hand stops before its result.")
+    hero_chair: int | None
+    dealer_chair: int
+    table: dict[str, Number | None]
+    events: list[TapeEvent]

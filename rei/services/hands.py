@@ -1,0 +1,141 @@
+"""Stores hands, once each, and decides from which seat a caller may watch one."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any, Literal
+from uuid import UUID
+
+from django.db import transaction
+from rest_framework.exceptions import PermissionDenied
+
+from agl.core import players
+from agl.core.api.errors import invalid
+from agl.core.files import NotText, decode_text
+from agl.core.keys import Caller
+from agl.core.models import Game, Player
+from rei.domain.hand import HandError
+from rei.domain.plain import plain
+from rei.domain.readers import ReadHand, Rejection, read_hands
+from rei.domain.readers.spec_json import spec_to_json
+from rei.models import Hand
+
+MAX_UPLOAD_BYTES = 10 * 1024 * 1024
+MAX_HANDS = 20_000
+BATCH_SIZE = 250
+
+
+@dataclass
+class Import:
+    hands: list[Hand] = field(default_factory=list)  # in the order read, without their specs
+    rejected: list[Rejection] = field(default_factory=list)
+
+
+def read_file(content: bytes) -> Iterator[ReadHand | Rejection]:
+    """Raises `HandError` if the file is no hand history at all."""
+    try:
+        return read_hands(decode_text(content))
+    except NotText as error:
+        raise HandError(
+            "unknown_format", f"{error} Unpack it first if it is an archive."
+        ) from error
+
+
+def store(
+    game: Game,
+    player_id: str | None,
+    read: Iterable[ReadHand | Rejection],
+    *,
+    hero_view_only: bool = False,
+) -> Import:
+    """Each batch commits by itself: an import that is cut short is finished by repeating it."""
+    done = Import()
+    unread = iter(read)
+    within_limit = islice(unread, MAX_HANDS)
+    while batch := list(islice(within_limit, BATCH_SIZE)):
+        done.rejected += [item for item in batch if isinstance(item, Rejection)]
+        if hands := [item for item in batch if isinstance(item, ReadHand)]:
+            done.hands += _save(game, player_id, [_row(hand) for hand in hands], hero_view_only)
+    if beyond := next(unread, None):
+        detail = f"Reading stopped here, after {MAX_HANDS:,} hands. Send the rest separately."
+        done.rejected.append(Rejection(beyond.source_id, "too_many_hands", detail))
+    return done
+
+
+def get_hand(caller: Caller, hand_id: UUID) -> Hand:
+    return caller.get(Hand.objects.all(), hand_id)
+
+
+def viewing_chair(caller: Caller, hand: Hand, asked: int | Literal["none"] | None) -> int | None:
+    """The seat to watch from: the hand's own hero unless another, or "none", is asked for."""
+    if asked is None:
+        return hand.hero_chair
+    if asked == "none":
+        return None
+    chairs = [seat["chair"] for seat in hand.results]
+    if asked not in chairs:
+        detail = f"Nobody sits in chair {asked}. Choose from {', '.join(map(str, chairs))}."
+        raise invalid("hero", detail, "invalid_chair")
+    if hand.hero_view_only and not caller.is_server and asked != hand.hero_chair:
+        raise PermissionDenied("This hand can be watched only from your own seat.", "wrong_seat")
+    return asked
+
+
+def export(player: Player) -> list[dict[str, Any]]:
+    return [
+        {
+            "id": hand.id,
+            "source": hand.source,
+            "source_id": hand.source_id,
+            "currency": hand.currency,
+            "played_at": hand.played_at,
+            "created_at": hand.created_at,
+            "results": hand.results,
+            "spec": _own_spec(hand),
+        }
+        for hand in player.hands.order_by("pk").iterator()
+    ]
+
+
+def _own_spec(hand: Hand) -> Any:
+    """A player can export with their own token, which must not show them opponents' cards."""
+    if not hand.hero_view_only:
+        return hand.spec
+    return spec_to_json(hand.to_spec().known_to(hand.hero_chair))
+
+
+@transaction.atomic
+def _save(game: Game, player_id: str | None, rows: list[Hand], hero_view_only: bool) -> list[Hand]:
+    player = None if player_id is None else players.lock(game, player_id)
+    for row in rows:
+        row.game, row.player = game, player
+        row.hero_view_only = hero_view_only and player is not None and row.hero_chair is not None
+    # One order for all, so that two imports of the same hands cannot deadlock.
+    Hand.objects.bulk_create(sorted(rows, key=lambda row: row.fingerprint), ignore_conflicts=True)
+    fingerprints = [row.fingerprint for row in rows]
+    stored = Hand.objects.filter(game=game, player=player, fingerprint__in=fingerprints)
+    by_fingerprint = {hand.fingerprint: hand for hand in stored.defer("spec")}
+    return [by_fingerprint[fingerprint] for fingerprint in fingerprints]
+
+
+def _row(read: ReadHand) -> Hand:
+    spec, tape = spec_to_json(read.spec), read.tape
+    nets = {result.chair: result.net for result in tape.end.results} if tape.end else {}
+    content = json.dumps([read.source_id, spec], sort_keys=True)
+    return Hand(
+        fingerprint=hashlib.sha256(content.encode()).hexdigest(),
+        source=read.source,
+        source_id=read.source_id,
+        spec=spec,
+        hero_chair=tape.hero_chair,
+        steps=len(tape.events),
+        total_pot=tape.total_pot,
+        results=[
+            {"chair": seat.chair, "name": seat.name, "net": plain(nets.get(seat.chair))}
+            for seat in tape.events[0].state.seats
+        ],
+        currency=read.currency,
+        played_at=read.played_at,
+    )
