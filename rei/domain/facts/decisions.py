@@ -151,9 +151,9 @@ def _before_the_flop(before: Analysis, move: Move) -> Verdict:
     if not raises:
         return Verdict.LIMP
     if hand in _POOR_STARTS:
-        cheap = (
-            (facts.position is Position.BIG_BLIND and raises == 1) or (facts.pot_odds or 1) <= 0.25
-        )
+        cheap = (facts.position is Position.BIG_BLIND and raises == 1) or (
+            facts.pot_odds or 1
+        ) <= 0.25
         return Verdict.WIDE_CALL if cheap or hand is not StartingHand.JUNK else Verdict.LOOSE_CALL
     return Verdict.VALUE_CALL if hand is StartingHand.PREMIUM else Verdict.PLAYABLE_CALL
 
@@ -167,7 +167,7 @@ def _after_the_flop(before: Analysis, move: Move) -> Verdict:
     if move.is_aggressive:
         if strength in _VALUE:
             return Verdict.VALUE_BET
-        if drawing or (facts.outs or 0) >= 8:
+        if drawing or (facts.facing_bet and (facts.outs or 0) >= 8):
             return Verdict.SEMI_BLUFF
         thin = strength is Strength.MEDIUM and not facts.facing_bet
         return Verdict.THIN_BET if thin else Verdict.BLUFF

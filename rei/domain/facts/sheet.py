@@ -109,7 +109,7 @@ def analyse(spot: Spot) -> Analysis:
         big_blind=spot.table.bb,
         is_hero_turn=spot.is_hero_turn,
         players_active=active,
-        is_multiway=None if active is None else active > 2,
+        is_multiway=spot.stated_multiway if active is None else active > 2,
         position=position_of(spot, spot.hero.chair) if spot.hero else None,
         in_position=acts_last(spot, hero.chair) if hero else None,
         stack=spot.hero.stack if spot.hero else None,

@@ -71,6 +71,7 @@ class Spot:
     hero: Player | None = None  # None: a spectator
     others: tuple[Player, ...] | None = None  # everyone else who was dealt in
     stated_active: int | None = None  # the client's count, used only without `others`
+    stated_multiway: bool | None = None
     dealer_chair: int | None = None
     big_blind_chair: int | None = None
     board: Cards = ()
@@ -103,8 +104,8 @@ class Spot:
     def players_active(self) -> int | None:
         if self.others is not None:
             return sum(not player.folded for player in self.players)
-        if self.stated_active is None and self.table.max_players == 2 and not self.is_over:
-            return 2 if self.contender else None
+        if self.stated_active is None and self.contender and not self.is_over:
+            return 2 if self.table.max_players == 2 or self.stated_multiway is False else None
         return self.stated_active
 
     @property

@@ -49,7 +49,8 @@ class Branch:
     depth: int  # how many actions the caller supplied
     real: Line
     alternative: Line
-    replay: Replay
+    tape: Tape
+    steps: tuple[Briefing, ...]  # from `step` to the end of that tape
     briefing: Briefing  # its facts are those of the decision, before either action
 
 
@@ -95,7 +96,9 @@ def branch_off(
         figures=quotable(slots),
         lite=Narration(StatusTag.WHAT_IF, key_line, details, (f"chair:{move.chair}", "pot")),
     )
-    return Branch(label, step, len(choices), was, instead, other, briefing)
+    steps = tuple(other.narrate(narrator, each) for each in range(step, len(other.spots)))
+    shown = tape.seen_by(None) if real.public else other.tape
+    return Branch(label, step, len(choices), was, instead, shown, steps, briefing)
 
 
 def _action_at(tape: Tape, step: int) -> ActionResult:

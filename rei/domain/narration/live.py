@@ -7,9 +7,11 @@ from rei.domain.facts.reads import villain_of
 from rei.domain.facts.sheet import Analysis, analyse
 from rei.domain.facts.spot import Spot
 from rei.domain.hand import Phase
+from rei.domain.money import Chips
 from rei.domain.narration.memory import Memory, Stamp
 from rei.domain.narration.moments import Moment, View, moment_of
 from rei.domain.narration.narrator import Briefing, Narrator, Silence, Temper
+from rei.domain.tape import EventType
 
 MIN_INTERVAL_MS = 1500
 LINES_PER_HAND = 6
@@ -17,7 +19,6 @@ FILLER_PER_HAND = 2  # small talk stops once this many lines have been spoken
 PAUSE_INTERVAL_MS = 10 * 60 * 1000
 RECENT_LINES = 10
 
-BETWEEN_HANDS = (Moment.END, Moment.START)
 _FILLER = (Moment.MOVE, Moment.OWN_MOVE, Moment.WAITING, Moment.REFUND)
 # Lines kept back for the decisions that the hero may still have to make.
 _RESERVED = {Phase.PREFLOP: 3, Phase.FLOP: 3, Phase.TURN: 2, Phase.RIVER: 1}
@@ -35,7 +36,7 @@ def narrate_live(
     """The line for an observed spot, and the memory of having said it."""
     analysis, villain = analyse(spot), villain_of(spot)
     moment, temper = moment_of(analysis), Temper.CALM
-    if frustrated and view is View.KEY and moment in BETWEEN_HANDS:
+    if frustrated and view is View.KEY and is_between_hands(spot):
         due = _has_passed(memory.last_pause, now, PAUSE_INTERVAL_MS)
         temper = Temper.NEEDS_PAUSE if due else Temper.FRUSTRATED
     own = [Decision(move) for move in spot.moves if spot.hero and move.chair == spot.hero.chair]
@@ -63,6 +64,21 @@ def narrate_live(
         last_decision=now if decision else memory.last_decision,
         last_pause=now if temper is Temper.NEEDS_PAUSE else memory.last_pause,
     ), briefing
+
+
+def is_between_hands(spot: Spot) -> bool:
+    has_result = spot.outcome is not None and spot.outcome.net is not None
+    at_an_edge = spot.event in (EventType.HAND_START, EventType.HAND_END)
+    return (has_result or at_an_edge) and not spot.is_hero_turn
+
+
+def felt_result(spot: Spot) -> Chips | None:
+    """The hero's net, unless it is nothing or a folded blind, which nobody feels as a loss."""
+    net = spot.outcome.net if spot.outcome else None
+    if not net or spot.hero is None:
+        return None
+    folded_blind = spot.hero.folded and 0 < -net <= spot.table.bb + spot.table.ante
+    return None if folded_blind else net
 
 
 def _new_decision(memory: Memory, analysis: Analysis) -> str | None:

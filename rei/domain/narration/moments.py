@@ -88,6 +88,8 @@ def moment_of(analysis: Analysis) -> Moment:
     spot, wager, move = analysis.spot, analysis.wager, analysis.spot.last_move
     if spot.is_hero_turn and spot.event is not EventType.DISCONNECT:
         return Moment.DECISION
+    if analysis.facts.net is not None:
+        return Moment.END
     if spot.event in _BY_EVENT:
         return _BY_EVENT[spot.event]
     if spot.is_over:

@@ -24,6 +24,11 @@ from rei.domain.narration.slots import slots_of
 from rei.domain.narration.wording import Slots, Vocabulary
 
 
+class Tier(StrEnum):
+    LITE = "lite"
+    ONLINE = "online"
+
+
 class Silence(StrEnum):
     TOO_SOON = "too_soon"
     HAND_LIMIT = "hand_limit"

@@ -9,6 +9,7 @@ from rei.domain.facts.decisions import Decision, key_decision
 from rei.domain.facts.sheet import analyse
 from rei.domain.facts.spot import Mode, Move, Outcome, Player, Spot
 from rei.domain.hand import PostType
+from rei.domain.money import ZERO
 from rei.domain.narration.moments import View
 from rei.domain.narration.narrator import Briefing, Narrator
 from rei.domain.tape import Event, EventType, Tape
@@ -97,7 +98,7 @@ def _move(event: events.ActionResult, prompt: Spot) -> Move:
         amount_to=event.amount_to if event.amount else None,
         all_in=event.all_in,
         added=event.amount,
-        faced=max(prompt.opening_bet, *(player.bet or 0 for player in prompt.players)),
+        faced=max(prompt.opening_bet, *(player.bet or ZERO for player in prompt.players)),
         pot_before=prompt.pot,
         price=betting.pot_odds(prompt, prompt.player(event.chair)),
     )

@@ -8,7 +8,7 @@ from rei.domain.facts.spot import Spot
 from rei.domain.hand import Phase
 from rei.domain.money import Chips
 from rei.domain.narration.moments import StatusTag
-from rei.domain.narration.narrator import Briefing, Narrator, quotable
+from rei.domain.narration.narrator import Briefing, Narration, Narrator, quotable
 from rei.domain.narration.replay import Replay
 from rei.domain.narration.signals import signals_of
 from rei.domain.narration.slots import slots_of
@@ -25,9 +25,10 @@ class StreetSummary:
 
 @dataclass(frozen=True, slots=True)
 class Review:
+    step: int
     decision: Decision
     facts: Facts  # as they stood before the action
-    briefing: Briefing
+    lite: Narration
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,9 +65,9 @@ def report_on(narrator: Narrator, replay: Replay) -> Report:
         if spot.event in (EventType.HOLE_CARDS, EventType.BOARD)
     ]
     reviews = [
-        Review(decision, decision.before.facts, replay.narrate(narrator, decision.step))
-        for decision in decisions
-        if decision.before and decision.step
+        Review(each.step, each, each.before.facts, replay.narrate(narrator, each.step).lite)
+        for each in decisions
+        if each.before and each.step
     ]
     return Report(briefing, tuple(streets), tuple(reviews))
 

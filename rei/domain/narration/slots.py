@@ -43,7 +43,7 @@ def _table(analysis: Analysis, say: Vocabulary) -> Slots:
     is_rival = aggressor is not None and not (spot.hero and spot.hero.chair == aggressor)
     return {
         "street": say.term("street", spot.street),
-        "blinds": f"{chips(spot.table.sb)}/{chips(spot.table.bb)}",
+        "blinds": f"{chips(spot.table.sb)}/{chips(spot.table.bb)}" if spot.table.bb else None,
         "pot": chips(spot.pot or None),
         "pot_bb": _in_blinds(spot, spot.pot),
         "players": str(active) if active and active > 1 else None,

@@ -15,9 +15,10 @@ from rei.domain.narration.bank import SLOT
 
 MAX_NAME = 16
 
-_SUIT_SYMBOLS = str.maketrans({"c": "♣", "d": "♦", "h": "♥", "s": "♠", "T": "10"})
 _HAN = "\u3000-\u303f\u4e00-\u9fff\uff00-\uffef"
 _SPACE_BETWEEN_HAN = re.compile(f"(?<=[{_HAN}]) +(?=[{_HAN}])|(?<=[，。：；、]) +")
+
+_HAN_THEN_LATIN = re.compile("[\u4e00-\u9fff][0-9A-Za-z]")
 
 Slots = Mapping[str, str | None]
 
@@ -32,7 +33,10 @@ def fill(template: str, slots: Slots) -> str:
     def value(match: re.Match[str]) -> str:
         text = slots[match[1].lower()] or ""
         starts_sentence = match[1][0].isupper() and not isinstance(text, Name)
-        return text[:1].upper() + text[1:] if starts_sentence else text
+        if starts_sentence:
+            return text[:1].upper() + text[1:]
+        after_han = _HAN_THEN_LATIN.match(template[: match.start()][-1:] + text)
+        return f" {text}" if after_han and match.start() else text
 
     return SLOT.sub(value, template)
 
@@ -40,6 +44,11 @@ def fill(template: str, slots: Slots) -> str:
 def tidy(line: str) -> str:
     """Chinese sets figures and Latin names off with spaces, but not its own words."""
     return _SPACE_BETWEEN_HAN.sub("", line)
+
+
+def printable(text: str) -> str:
+    """On one line, without control characters that a terminal or a page would obey."""
+    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
 
 
 def chips(amount: Chips | None) -> str | None:
@@ -67,7 +76,7 @@ def figure(value: float | Chips | None) -> str | None:
 
 
 def cards(held: Cards) -> str | None:
-    return " ".join(str(card).translate(_SUIT_SYMBOLS) for card in held) or None
+    return " ".join(card.face for card in held) or None
 
 
 def hole_cards(held: Cards) -> str | None:
@@ -92,8 +101,7 @@ class Vocabulary:
         """By name, else by position, else as "your opponent"."""
         if chair is not None and spot.hero and chair == spot.hero.chair:
             return self.words["who.hero"]
-        written = (spot.player(chair).name or "") if chair is not None else ""
-        name = " ".join("".join(c if c.isprintable() else " " for c in written).split())
+        name = printable(spot.player(chair).name or "") if chair is not None else ""
         if name:
             return Name(name if len(name) <= MAX_NAME else name[: MAX_NAME - 1].rstrip() + "…")
         position = None if chair is None else position_of(spot, chair)

@@ -1,0 +1,68 @@
+"""Measures REI Lite over every Pluribus hand: repeats, lengths, unfilled slots and time.
+
+AGL_CORPORA=/path/to/corpora python -m benchmarks.rei_lines
+"""
+
+import os
+import time
+from collections import deque
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+
+from rich.console import Console
+from rich.table import Table
+
+from rei.domain.narration.bank import Locale
+from rei.domain.narration.narrator import Narration
+from rei.domain.narration.replay import Replay
+from rei.domain.readers import ReadHand, read_hands
+from rei.lines import narrator_for
+
+WINDOW = 10
+
+
+def narrations(replays: list[Replay], locale: Locale) -> Iterator[tuple[Narration, float]]:
+    narrator = narrator_for(locale)
+    for replay in replays:
+        for step in range(len(replay.spots)):
+            started = time.process_time()
+            lite = replay.narrate(narrator, step).lite
+            yield lite, time.process_time() - started
+
+
+def measure(replays: list[Replay], locale: Locale) -> list[str]:
+    told, seconds = zip(*narrations(replays, locale), strict=True)
+    recent: deque[str] = deque(maxlen=WINDOW)
+    repeats = 0
+    for lite in told:
+        repeats += lite.key_line in recent
+        recent.append(lite.key_line)
+    return [
+        f"{len(told):,}",
+        f"{repeats / len(told):.2%}",
+        str(max(len(lite.key_line) for lite in told)),
+        str(sum("{" in line for lite in told for line in (lite.key_line, *lite.details))),
+        f"{median(seconds) * 1000:.2f}",
+    ]
+
+
+def main() -> None:
+    folder = Path(os.environ["AGL_CORPORA"]) / "hands/phh/pluribus"
+    read = (hand for path in sorted(folder.glob("*.phh")) for hand in read_hands(path.read_text()))
+    hands = [hand for hand in read if isinstance(hand, ReadHand)]
+    bot = [next(seat.chair for seat in h.spec.seats if seat.name == "Pluribus") for h in hands]
+    viewers = {
+        "Pluribus": [Replay.of(hand.tape, chair) for hand, chair in zip(hands, bot, strict=True)],
+        "spectator": [Replay.of(hand.tape, None) for hand in hands],
+    }
+    columns = ["viewer", "locale", "key lines", "repeats", "longest", "unfilled", "median CPU ms"]
+    table = Table(*columns, title=f"{len(hands)} hands")
+    for viewer, replays in viewers.items():
+        for locale in Locale:
+            table.add_row(viewer, locale, *measure(replays, locale))
+    Console().print(table)
+
+
+if __name__ == "__main__":
+    main()

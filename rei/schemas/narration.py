@@ -1,0 +1,72 @@
+"""What every narration route takes and gives."""
+
+import re
+from enum import StrEnum
+from typing import Annotated, Any, Self
+from uuid import UUID
+
+from pydantic import BeforeValidator, Field
+
+from agl.core.api.schemas import CamelRequestSchema, CamelSchema, ExternalId, Lowercase, WaitMs
+from rei.domain.narration.bank import Locale
+from rei.domain.narration.moments import Moment, StatusTag, View
+from rei.domain.narration.narrator import Briefing, Silence, Tier
+from rei.domain.narration.plain import plain_figures
+
+
+def _language(value: Any) -> Any:
+    """Browsers say `zh-CN` or `en_US`."""
+    return re.split("[-_]", value.strip().lower())[0] if isinstance(value, str) else value
+
+
+class DowngradeReason(StrEnum):
+    UNAVAILABLE = "unavailable"
+
+
+class NarrationOptions(CamelRequestSchema):
+    player_id: ExternalId | None = Field(None, description="A player token's own by default.")
+    locale: Annotated[Locale, BeforeValidator(_language)] = Locale.EN
+    tier: Annotated[Tier, Lowercase] = Tier.LITE
+    wait_ms: WaitMs = 0
+    public: bool = Field(False, description="Others can see the text: no hole cards are used.")
+
+
+class ViewOptions(NarrationOptions):
+    view: Annotated[View, Lowercase] = Field(View.KEY, description="The key line, or a chip.")
+
+
+class Narration(CamelSchema):
+    id: UUID | None = Field(None, description="Its entry in the log. Null if it is not spoken.")
+    speak: bool = Field(description="False if the line is throttled: keep showing the last one.")
+    silence_reason: Silence | None
+    status_tag: StatusTag
+    key_line: str
+    details: list[str]
+    highlights: list[str] = Field(description="Up to three of `pot`, `board` and `chair:N`.")
+    tier: Tier
+    nameplate: str
+    downgrade_reason: DowngradeReason | None
+    moment: Moment
+    view: View
+    locale: Locale
+    facts: dict[str, Any] = Field(description="Those that are known, such as `potOdds` and `spr`.")
+
+    @classmethod
+    def of(cls, briefing: Briefing, asked: Tier = Tier.LITE, **more: Any) -> Self:
+        lite = briefing.lite
+        return cls(
+            speak=briefing.silence is None,
+            silence_reason=briefing.silence,
+            status_tag=lite.status_tag,
+            key_line=lite.key_line,
+            details=list(lite.details),
+            highlights=list(lite.highlights),
+            tier=Tier.LITE,
+            nameplate="REI",
+            downgrade_reason=DowngradeReason.UNAVAILABLE if asked is Tier.ONLINE else None,
+            moment=briefing.moment,
+            view=briefing.view,
+            locale=briefing.locale,
+            facts=plain_figures(briefing.facts),
+            **more,
+        )

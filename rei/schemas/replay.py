@@ -1,0 +1,146 @@
+"""Steps, branches and reports of a stored hand."""
+
+from typing import Annotated, Any, Self
+from uuid import UUID
+
+from pydantic import Field
+
+from agl.core.api.schemas import CamelRequestSchema, CamelSchema, Uppercase
+from rei.domain.facts.decisions import Grade, Verdict
+from rei.domain.hand import ActionType, Phase
+from rei.domain.money import as_number
+from rei.domain.narration.branch import Branch, Choice
+from rei.domain.narration.narrator import Briefing, Tier
+from rei.domain.narration.plain import plain_figures
+from rei.domain.narration.report import Report, Review
+from rei.domain.plain import plain
+from rei.domain.readers.spec_json import Amount
+from rei.schemas.hands import HeroQuery, Number, ReplayTape
+from rei.schemas.narration import Narration, NarrationOptions, ViewOptions
+
+MAX_FOLLOWING_ACTIONS = 24
+
+
+class ReportRequest(NarrationOptions, HeroQuery):
+    pass
+
+
+class StepQuery(ViewOptions, HeroQuery):
+    pass
+
+
+class BranchAction(CamelRequestSchema):
+    type: Annotated[ActionType, Uppercase]
+    amount_to: Amount | None = None
+    chair: int | None = Field(None, description="Whoever is to act, by default.")
+    phase: Annotated[Phase, Uppercase] | None = None
+
+    def to_choice(self) -> Choice:
+        return Choice(self.type, self.amount_to or None, self.chair, self.phase)
+
+
+class BranchRequest(ReportRequest):
+    step: int = Field(ge=0, description="The step of the action to replace, or of its prompt.")
+    action: BranchAction
+    actions: list[BranchAction] = Field(
+        [], max_length=MAX_FOLLOWING_ACTIONS, description="What happens next. Nothing is assumed."
+    )
+
+    def to_choices(self) -> list[Choice]:
+        return [action.to_choice() for action in (self.action, *self.actions)]
+
+
+class StepNarration(Narration):
+    step: int
+
+
+class Line(CamelSchema):
+    """The table just after an action."""
+
+    action_type: ActionType
+    amount_to: Number | None = None
+    all_in: bool
+    pot: Number
+    stack: Number = Field(description="Of the player who acted.")
+    price: float | None = Field(None, description="The pot odds that they had.")
+    price_offered: float | None = Field(None, description="The next player's, after a bet.")
+    folds_needed: float | None = Field(None, description="For a pure bluff to break even.")
+
+
+class BranchNarration(StepNarration):
+    label: str
+    depth: int = Field(description="How many actions were supplied.")
+    real: Line
+    branch: Line
+    tape: ReplayTape = Field(description="The hand as it would have gone, up to the next card.")
+    steps: list[StepNarration] = Field(description="Each step of that tape from `step` on.")
+
+    @classmethod
+    def of_branch(cls, branch: Branch, asked: Tier, log_id: UUID | None) -> Self:
+        return cls.of(
+            branch.briefing,
+            asked,
+            id=log_id,
+            step=branch.step,
+            label=branch.label,
+            depth=branch.depth,
+            real=plain_figures(branch.real),
+            branch=plain_figures(branch.alternative),
+            tape=plain(branch.tape),
+            steps=[_step(each, step) for step, each in enumerate(branch.steps, branch.step)],
+        )
+
+
+def _step(briefing: Briefing, step: int) -> StepNarration:
+    return StepNarration.of(briefing, step=step)
+
+
+class ReportStreet(CamelSchema):
+    street: Phase
+    step: int
+    pot: Number = Field(description="As the street began.")
+    summary: str
+
+
+class ReportDecision(CamelSchema):
+    step: int
+    street: Phase
+    action_type: ActionType
+    amount_to: Number | None
+    verdict: Verdict
+    grade: Grade
+    key_line: str
+    details: list[str]
+    facts: dict[str, Any] = Field(description="As they stood before the action.")
+
+    @classmethod
+    def of(cls, review: Review) -> Self:
+        move, verdict = review.decision.move, review.decision.verdict
+        return cls(
+            step=review.step,
+            street=move.street,
+            action_type=move.type,
+            amount_to=None if move.amount_to is None else as_number(move.amount_to),
+            verdict=verdict,
+            grade=verdict.grade,
+            key_line=review.lite.key_line,
+            details=list(review.lite.details),
+            facts=plain_figures(review.facts),
+        )
+
+
+class ReportNarration(Narration):
+    key_step: int | None = Field(description="The step of the decision that mattered.")
+    streets: list[ReportStreet]
+    decisions: list[ReportDecision]
+
+    @classmethod
+    def of_report(cls, report: Report, asked: Tier, log_id: UUID | None) -> Self:
+        return cls.of(
+            report.briefing,
+            asked,
+            id=log_id,
+            key_step=report.briefing.facts.key_step,
+            streets=plain(report.streets),
+            decisions=[ReportDecision.of(review) for review in report.reviews],
+        )

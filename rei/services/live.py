@@ -1,0 +1,82 @@
+"""Narrates a client's context, holding each player's throttle across processes."""
+
+import time
+from dataclasses import dataclass
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+from pydantic import TypeAdapter
+
+from agl.core import bulk, players
+from agl.core.models import Game, Player
+from rei.domain.facts.sheet import analyse
+from rei.domain.facts.spot import Mode, Spot
+from rei.domain.narration.bank import Locale
+from rei.domain.narration.live import narrate_live
+from rei.domain.narration.memory import Memory, Stamp, observe
+from rei.domain.narration.moments import View
+from rei.domain.narration.narrator import Briefing
+from rei.lines import narrator_for
+from rei.models import LiveSession, Narration
+from rei.services import mood
+from rei.services.narrations import Entry, Logged
+
+_MEMORY = TypeAdapter(Memory)
+
+
+@dataclass(frozen=True)
+class Ask:
+    spot: Spot
+    locale: Locale = Locale.EN
+    view: View = View.KEY
+    player_id: str | None = None
+    hand_id: str | None = None
+    now_ms: int | None = None
+
+
+def narrate(game: Game, ask: Ask) -> Logged[Briefing]:
+    entry = Entry(game, Narration.Kind(ask.spot.mode), live_hand_id=ask.hand_id)
+    is_live = ask.spot.mode is Mode.LIVE
+    if ask.player_id is not None and is_live and ask.view is View.KEY:
+        return _unsolicited(entry, ask, ask.player_id)
+    # Chips and replays are asked for: they are never throttled, and leave the memory as it is.
+    player = None if ask.player_id is None else players.get_or_create(game, ask.player_id)
+    memory = _recall(player) if player and is_live else Memory()
+    _, briefing = _say(ask, *observe(memory, ask.spot, ask.hand_id))
+    return Logged(briefing, entry.log(briefing, player))
+
+
+def _unsolicited(entry: Entry, ask: Ask, player_id: str) -> Logged[Briefing]:
+    if ask.spot.hero and ask.spot.hero.cards:
+        analyse(ask.spot)  # Equity is slow and cached, so it is worked out before the lock.
+    with transaction.atomic():
+        # Under this lock two processes cannot both find the interval free.
+        player = players.lock(entry.game, player_id)
+        memory, spot = observe(_recall(player), ask.spot, ask.hand_id)
+        memory = mood.report_result(entry.game, player, memory, spot)
+        frustrated = mood.is_frustrated(entry.game, player, spot)
+        memory, briefing = _say(ask, memory, spot, frustrated=frustrated)
+        return Logged(briefing, entry.log(briefing, player, _remembering(player, memory)))
+
+
+def _say(
+    ask: Ask, memory: Memory, spot: Spot, *, frustrated: bool = False
+) -> tuple[Memory, Briefing]:
+    now = Stamp(time.time_ns() // 1_000_000, ask.now_ms)
+    narrator = narrator_for(ask.locale)
+    return narrate_live(narrator, memory, spot, ask.view, now, frustrated=frustrated)
+
+
+def _recall(player: Player) -> Memory:
+    return _MEMORY.validate_python(export(player) or {})
+
+
+def _remembering(player: Player, memory: Memory) -> bulk.Write:
+    stored = _MEMORY.dump_python(memory, mode="json", exclude_defaults=True)
+    row = {"player_id": player.pk, "memory": stored, "updated_at": timezone.now()}
+    return bulk.upsert(LiveSession, [row], unique=["player_id"], replace=["memory", "updated_at"])
+
+
+def export(player: Player) -> Any:
+    return LiveSession.objects.filter(player=player).values_list("memory", flat=True).first()

@@ -1,0 +1,54 @@
+"""Narrates a stored hand: one step, a what-if branch, or the whole of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rest_framework.exceptions import NotFound
+
+from agl.core.models import Game, Player
+from rei.domain.narration.bank import Locale
+from rei.domain.narration.branch import Branch, Choice, branch_off
+from rei.domain.narration.moments import View
+from rei.domain.narration.narrator import Briefing
+from rei.domain.narration.replay import Replay
+from rei.domain.narration.report import Report, report_on
+from rei.lines import narrator_for
+from rei.models import Hand, Narration
+from rei.services.narrations import Entry, Logged
+
+
+@dataclass(frozen=True)
+class Viewing:
+    """Who is watching which hand, from a chair that `hands.viewing_chair` has allowed."""
+
+    game: Game
+    hand: Hand
+    chair: int | None
+    player: Player | None = None
+    locale: Locale = Locale.EN
+    public: bool = False
+
+    def replay(self) -> Replay:
+        return Replay.of(self.hand.to_tape(), self.chair, public=self.public)
+
+
+def narrate_step(viewing: Viewing, step: int, view: View = View.KEY) -> Logged[Briefing]:
+    entry, steps = Entry(viewing.game, Narration.Kind.REPLAY, viewing.hand), viewing.hand.steps
+    if step >= steps:
+        raise NotFound(f"This hand's steps are 0 to {steps - 1}.", "no_such_step")
+    briefing = viewing.replay().narrate(narrator_for(viewing.locale), step, view)
+    return Logged(briefing, entry.log(briefing, viewing.player, step=step))
+
+
+def explore_branch(viewing: Viewing, step: int, choices: Sequence[Choice]) -> Logged[Branch]:
+    """Raises `HandError` at the first choice that is not legal."""
+    entry = Entry(viewing.game, Narration.Kind.BRANCH, viewing.hand)
+    narrator, spec = narrator_for(viewing.locale), viewing.hand.to_spec()
+    branch = branch_off(narrator, spec, viewing.replay(), step, choices)
+    return Logged(branch, entry.log(branch.briefing, viewing.player, step=branch.step))
+
+
+def write_report(viewing: Viewing) -> Logged[Report]:
+    entry = Entry(viewing.game, Narration.Kind.REPORT, viewing.hand)
+    report = report_on(narrator_for(viewing.locale), viewing.replay())
+    return Logged(report, entry.log(report.briefing, viewing.player))
