@@ -68,7 +68,7 @@ _ALWAYS = (
     Intent.HER_LIKES,
     Intent.HOW_ARE_YOU,
 )
-_TROUBLES = (
+TROUBLES = (
     Intent.SELF_DOUBT,
     Intent.UNWELL,
     Intent.LONELY,
@@ -154,15 +154,15 @@ def _forceful_intent(reading: Reading, found: set[Intent]) -> Intent | None:
 def _felt_intent(reading: Reading, found: set[Intent]) -> Intent | None:
     felt, is_aimed = reading.adjusted_sentiment, reading.target is Target.CHARACTER
     if is_unhappy(reading):
+        if trouble := _first((*TROUBLES, Intent.ADVICE), found):
+            return trouble
         if is_aimed:
             return Intent.CRITICISM
-        if trouble := _first((*_TROUBLES, Intent.ADVICE), found):
-            return trouble
         # A mildly negative score on a greeting or a question is more often noise than a bad day.
         mild = _first(_FRIENDLY, found) if felt.score > -PLAINLY_FELT else None
         return mild or Intent.BAD_DAY
     if felt.label is not Polarity.POSITIVE:
-        return _first((*_TROUBLES, *_FRIENDLY), found)
+        return _first((*TROUBLES, *_FRIENDLY), found)
     if friendly := _first(_FRIENDLY, found):
         return friendly
     if is_aimed:

@@ -217,7 +217,8 @@ def _way_out(loop: Loop, sitting: Sequence[Turn]) -> Outcome:
     turn, lines = sitting[-1], said_by(Speaker.PLAYER, sitting)
     if not turn.is_players:
         is_hers = loop.intervention in (Intervention.STAY_IN_CONVERSATION, Intervention.SOFTEN_TONE)
-        return Outcome.CALMED if is_hers and not _sounds_negative(turn) else Outcome.ONGOING
+        has_eased = not (turn.is_sour or turn.reading.farewell.is_farewell)
+        return Outcome.CALMED if is_hers and has_eased else Outcome.ONGOING
     if turn.is_sour:
         return Outcome.ONGOING
     if turn.reading.farewell.is_farewell:

@@ -55,6 +55,7 @@ class Persona:
         except ProfileError as error:
             raise PersonaError(error.field, str(error)) from None
         topics = _checked(_TOPICS, fields, "topics")
+        topic_matcher = _topic_matcher(topics)
         templates = _checked(_BANK, fields, "templates")
         _check_bank(templates, topics)
         return cls(
@@ -63,7 +64,7 @@ class Persona:
             description=fields["persona"],
             profile=profile,
             stage_prompts=_checked(_STAGE_PROMPTS, fields, "stage_prompts"),
-            topics=_topic_matcher(topics),
+            topics=topic_matcher,
             templates=templates,
         )
 

@@ -98,6 +98,7 @@ def _conversation(scene: Scene) -> str:
     history = [
         {"speaker": turn.speaker, "text": turn.text[:HISTORY_LINE_LENGTH]}
         for turn in scene.earlier[-HISTORY_LINES:]
+        if not turn.is_provisional
     ]
     latest = {"speaker": scene.turn.speaker, "text": scene.turn.text}
     data = json.dumps({"history": history, "latest": latest}, ensure_ascii=False)

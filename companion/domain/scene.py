@@ -9,6 +9,7 @@ from companion.domain.reading import Speaker
 from companion.domain.turns import Turn, current_sitting, said_by
 
 AFTERCARE_LINES = 3
+STREAK_STEP = 3
 
 
 class NewsKind(StrEnum):
@@ -24,6 +25,14 @@ class News:
 
     kind: NewsKind
     count: int = 1
+    event_id: str = ""  # sorts by time
+
+    def is_fresh_after(self, remarked: "News | None") -> bool:
+        """A streak that has only grown a little since she spoke of it is the same news."""
+        if remarked is None:
+            return True
+        has_crept_on = self.kind == remarked.kind and 0 < self.count - remarked.count < STREAK_STEP
+        return self.event_id > remarked.event_id and not has_crept_on
 
 
 @dataclass(frozen=True)

@@ -107,11 +107,15 @@ def choose(scene: Scene, bank: Bank, script: Script, random: Random) -> Template
 
 def invites_remark(scene: Scene) -> bool:
     """Whether this is the moment to bring up what happened in the game."""
-    if scene.news is None or scene.follows_crisis:
+    if scene.news is None or scene.follows_crisis or _is_steered(scene):
         return False
     is_bad = scene.news.kind in (NewsKind.DEATH_STREAK, NewsKind.LOSS_STREAK)
     is_open = scene.turn.intent in (_OPEN_TO_BAD_NEWS if is_bad else _OPEN_TO_GOOD_NEWS)
     return is_open and scene.topic is None
+
+
+def _is_steered(scene: Scene) -> bool:
+    return scene.intervention not in (None, Intervention.OFFER_SUPPORT)
 
 
 def _occasions(scene: Scene) -> Iterator[str]:

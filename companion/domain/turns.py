@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from functools import cached_property
 from itertools import pairwise
 
-from companion.domain.intents import Intent, is_unhappy
+from companion.domain.intents import TROUBLES, Intent, is_unhappy
 from companion.domain.reading import Reading, Speaker, Target
 
 SITTING_GAP = timedelta(minutes=30)
@@ -16,6 +16,8 @@ ALIKE = 0.6
 
 # "Sorry I hurt you" and "I missed you" are unhappy and aimed at her, yet they are kind.
 _KINDLY_MEANT = {Intent.APOLOGY, Intent.CONCERN, Intent.STAY, Intent.PROMISE}
+# "Mari, I'm so tired" is said to her, not about her.
+_CONFIDED = {*TROUBLES, Intent.GRIEF, Intent.ADVICE}
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 
 
@@ -29,6 +31,7 @@ class Turn:
     intent: Intent = Intent.CHAT
     earned: int = 0
     is_scripted: bool = False  # one of our own templates
+    is_provisional: bool = False  # a reply that the player has not been given yet
 
     @property
     def is_players(self) -> bool:
@@ -38,19 +41,20 @@ class Turn:
     def is_sour(self) -> bool:
         """Really negative, whatever it is about."""
         reading = self.reading
-        if reading.is_crisis or reading.tsundere.is_tsundere or self._is_kindly_meant:
+        if reading.is_crisis or reading.tsundere.is_tsundere or self._is_excused_as(_KINDLY_MEANT):
             return False
         return is_unhappy(reading) or reading.is_abusive or reading.is_threat
 
     @property
     def is_hostile(self) -> bool:
         """Really negative, and aimed at the listener."""
-        return self.is_sour and self.reading.target is Target.CHARACTER
+        is_aimed = self.reading.target is Target.CHARACTER
+        return self.is_sour and is_aimed and not self._is_excused_as(_CONFIDED)
 
-    @property
-    def _is_kindly_meant(self) -> bool:
+    def _is_excused_as(self, intents: set[Intent]) -> bool:
         reading = self.reading
-        return self.intent in _KINDLY_MEANT and not (reading.is_abusive or reading.is_corrected)
+        is_certain = reading.is_abusive or reading.is_threat or reading.is_corrected
+        return self.intent in intents and not is_certain
 
     def likeness(self, other: "Turn") -> float:
         """From 0, nothing shared, to 1, the same letters in the same order."""

@@ -21,7 +21,10 @@ EXAMPLES = {
     "invitation": ["let's go to the movies", "一緒に映画見よう"],
     "is_ai": ["are you a real person?", "AIなの？"],
     "question": ["What is the capital of France?", "図書館は何時までですか"],
-    "tsundere": ["It's not like I like you or anything", "別にあんたのためじゃないんだからね"],
+    "tsundere": [
+        "It's not like I like you or anything, baka",
+        "別にあんたのためじゃないんだからね",
+    ],
     "goodbye": ["I have to go now, see you tomorrow", "じゃあね"],
     "goodnight": ["good night", "おやすみ"],
     "stay": ["don't go", "行かないで"],

@@ -1,0 +1,96 @@
+from uuid import UUID
+
+from drf_spectacular.utils import extend_schema
+from pydantic import RootModel
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from agl.core.api.errors import invalid
+from agl.core.api.openapi import query_parameters
+from agl.core.api.paging import page
+from agl.core.api.views import ApiView
+from companion.domain.reading import Reading, Speaker
+from companion.models import AffectionEntry, Conversation, Message
+from companion.schemas import (
+    AffectionAnswer,
+    AffectionHistoryEntry,
+    AffectionQuery,
+    LineRequest,
+    MessageAnswer,
+    MessageRequest,
+    MisreadingReport,
+    ReportReceipt,
+)
+from companion.services import characters, messages
+
+
+class Analysis(RootModel[Reading]):
+    """How one line was read."""
+
+
+class AnalyzeView(ApiView):
+    @extend_schema(request=LineRequest, responses=Analysis)
+    def post(self, request: Request) -> Response:
+        """Read one line locally. Nothing is stored."""
+        line = self.body(LineRequest)
+        reading = characters.read_line(self.caller.game, line.character, line.text, line.speaker)
+        return Response(Analysis(reading))
+
+
+class MessagesView(ApiView):
+    @extend_schema(request=MessageRequest, responses=MessageAnswer)
+    def post(self, request: Request) -> Response:
+        """Say a line to a character, and get her reply."""
+        body = self.body(MessageRequest)
+        player_id = self.caller.player_or_own(body.player_id)
+        if player_id is None:
+            raise invalid("player_id", "This field is required.", "required")
+        if body.speaker is Speaker.CHARACTER:
+            self.caller.require_server("speak as a character")
+        sent = messages.Sent(
+            player_id, body.text, body.speaker, body.character, body.message_id or "", body.reply
+        )
+        return _answer(messages.send(self.caller.game, sent, body.wait_ms))
+
+
+class MessageView(ApiView):
+    @extend_schema(responses=MessageAnswer)
+    def get(self, request: Request, id: UUID) -> Response:
+        """A message as it stands now. Its reply never changes once given."""
+        return _answer(messages.deliver(self.caller.get(messages.posted(), id)))
+
+
+class ReportView(ApiView):
+    @extend_schema(request=MisreadingReport, responses=ReportReceipt)
+    def post(self, request: Request, id: UUID) -> Response:
+        """Tell staff that a line was misread. Reporting it again only replaces the comment."""
+        message = self.caller.get(messages.posted(), id)
+        reported_at = messages.report(message, self.body(MisreadingReport).comment)
+        return Response(ReportReceipt(id=message.pk, reported_at=reported_at))
+
+
+class AffectionView(ApiView):
+    @extend_schema(parameters=query_parameters(AffectionQuery), responses=AffectionAnswer)
+    def get(self, request: Request, player_id: str) -> Response:
+        """A character's affection for a player, and the ledger behind it."""
+        game, query = self.caller.game, self.query(AffectionQuery)
+        player_id = self.caller.player(player_id)
+        characters.get_persona(game, query.character)
+        stored = Conversation.objects.filter(
+            player__game=game, player__external_id=player_id, character=query.character
+        ).first()
+        ledger = stored.entries.all() if stored else AffectionEntry.objects.none()
+        entries, older = page(request, ledger, query)
+        conversation = stored or Conversation()
+        return Response(
+            AffectionAnswer(
+                level=conversation.level,
+                stage=conversation.stage,
+                history=[AffectionHistoryEntry.of(entry) for entry in entries],
+                next=older,
+            )
+        )
+
+
+def _answer(message: Message) -> Response:
+    return Response(MessageAnswer.of(message, messages.crisis_contacts_for(message)))

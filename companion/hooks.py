@@ -1,0 +1,51 @@
+from datetime import datetime
+from typing import Any
+
+from django.db.models import QuerySet
+
+from agl.core import registry
+from agl.core.models import Game, Player
+from companion import content, reader
+from companion.models import Conversation, Message
+from companion.services import affection, characters
+
+registry.audits.register("affection")(affection.audit)
+
+
+@registry.seeds.register("companion")
+def add_default_character() -> None:
+    characters.install_default()
+
+
+@registry.warm_ups.register("companion")
+def warm_up() -> None:
+    reader.warm_up()
+    content.cues()
+
+
+@registry.expired_rows.register("messages")
+def old_messages(game: Game, cutoff: datetime) -> QuerySet[Message]:
+    return Message.objects.filter(game=game, created_at__lt=cutoff)
+
+
+@registry.exporters.register("companion")
+def export_conversations(player: Player) -> dict[str, Any]:
+    return {"conversations": [_export(each) for each in player.conversations.order_by("pk")]}
+
+
+def _export(conversation: Conversation) -> dict[str, Any]:
+    messages = conversation.messages.order_by("position").values(
+        *("id", "external_id", "created_at", "speaker", "source", "text", "emotion", "action"),
+        *("reading", "corrected_reading", "model_labels", "is_crisis", "late_reply", "prompt"),
+        *("delta", "level", "reported_at", "report_comment"),
+    )
+    entries = conversation.entries.order_by("pk")
+    loops = conversation.loops.order_by("pk")
+    return {
+        "character": conversation.character,
+        "level": conversation.level,
+        "stage": conversation.stage,
+        "messages": list(messages),
+        "affection": list(entries.values("created_at", "message", "delta", "level", "reason")),
+        "loops": [{"created_at": row.created_at, **vars(row.to_loop())} for row in loops],
+    }

@@ -1,0 +1,70 @@
+import os
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+from rest_framework.exceptions import ValidationError
+from rich.console import Console
+
+from agl.core.api.errors import error_items
+from agl.core.management.base import find_or_create_game, prepare_database
+from agl.text.corpora import CorpusError
+from companion import content
+from companion.management.chat import TerminalChat
+from companion.reader import evaluation, training
+
+
+class Command(BaseCommand):
+    help = "Talk to a companion, or measure and rebuild the models that read lines."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        actions = parser.add_subparsers(dest="action", required=True)
+        chat = actions.add_parser("chat", help="Talk to a character in the terminal.")
+        chat.add_argument("--game", default="demo", metavar="SLUG", help="made if it is new")
+        chat.add_argument("--player", default="terminal", metavar="ID")
+        chat.add_argument("--character", default=content.DEFAULT_CHARACTER, metavar="SLUG")
+        for name, purpose in [
+            ("evaluate", "Print the reading models' figures on the dev splits."),
+            ("train", "Rebuild the shipped weights from the corpora."),
+        ]:
+            actions.add_parser(name, help=purpose).add_argument(
+                "--corpora",
+                type=Path,
+                default=os.environ.get("AGL_CORPORA") or None,
+                metavar="FOLDER",
+                help="where the public corpora are (default: AGL_CORPORA)",
+            )
+
+    def handle(self, *args: Any, action: str, **options: Any) -> None:
+        console = Console(file=self.stdout._out, highlight=False, markup=False, emoji=False)
+        try:
+            if action == "chat":
+                prepare_database()
+                game = find_or_create_game(options["game"])
+                TerminalChat(game, options["player"], options["character"], console).run()
+            elif action == "evaluate":
+                _evaluate(options["corpora"], console)
+            else:
+                _train(options["corpora"], console)
+        except CorpusError as error:
+            raise CommandError(str(error)) from None
+        except ValidationError as error:
+            raise CommandError(error_items(error)[0].detail) from None
+
+
+def _evaluate(corpora: Path | None, console: Console) -> None:
+    with console.status("Reading the dev splits"):
+        figures = evaluation.evaluate(corpora)
+    console.print(evaluation.table(figures))
+    if corpora is None:
+        console.print("For the public corpora too, pass --corpora or set AGL_CORPORA.")
+
+
+def _train(corpora: Path | None, console: Console) -> None:
+    if corpora is None:
+        raise CommandError("Training needs the public corpora: pass --corpora or set AGL_CORPORA.")
+    with console.status("Training"):
+        written = training.train(corpora)
+    for path in written:
+        console.print(f"Wrote {path}", soft_wrap=True)

@@ -1,0 +1,126 @@
+from dataclasses import replace
+
+from django.db import models
+from django.utils import timezone
+
+from agl.core.ids import new_id
+from agl.core.models import Game, Job, Player
+from companion.domain.intents import Intent
+from companion.domain.reading import Reading, Speaker
+from companion.domain.turns import Turn
+from companion.models.choices import choices_of
+from companion.models.conversations import Conversation, SentimentLoop
+
+
+class Message(models.Model):
+    """One line of a conversation, from either speaker, with all that was made of it."""
+
+    class Source(models.TextChoices):
+        CLIENT = "client"
+        LLM = "llm", "Model"
+        TEMPLATE = "template"
+        SAFETY = "safety"
+
+    #: All that `to_turn` reads.
+    TURN_FIELDS = (
+        *("conversation", "position", "created_at", "speaker", "source", "text", "intent"),
+        *("reading", "corrected_reading", "is_crisis", "earned", "repair", "is_provisional"),
+    )
+
+    id = models.UUIDField(primary_key=True, default=new_id, editable=False)
+    game = models.ForeignKey(Game, models.CASCADE, db_index=False)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="messages")
+    conversation = models.ForeignKey(
+        Conversation, models.CASCADE, related_name="messages", db_index=False
+    )
+    position = models.PositiveIntegerField(help_text="Its place in the conversation, from 1.")
+    external_id = models.CharField("message id", max_length=128, blank=True)
+    speaker = models.CharField(max_length=16, choices=choices_of(Speaker))
+    source = models.CharField(max_length=16, choices=Source, default=Source.CLIENT)
+    text = models.TextField()
+    line_key = models.CharField(max_length=32, help_text="Equal for alike lines.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    # How it was read
+    reading = models.JSONField(help_text="The local reading, as it was at the time.")
+    intent = models.CharField(max_length=32, default=Intent.CHAT.value)
+    model_labels = models.JSONField(null=True, blank=True)
+    corrected_reading = models.JSONField(null=True, blank=True)
+    is_crisis = models.BooleanField("crisis", default=False, help_text="By either reading.")
+    reported_at = models.DateTimeField(null=True, blank=True)
+    report_comment = models.TextField(blank=True)
+
+    # What it did
+    earned = models.SmallIntegerField(default=0, help_text="By its own words.")
+    delta = models.SmallIntegerField(default=0, help_text="With any recovery from a loop.")
+    level = models.PositiveSmallIntegerField(help_text="Affection after it.")
+    circumstances = models.JSONField(default=dict, blank=True)
+    repair = models.JSONField(null=True, blank=True, help_text="What a correction has changed.")
+    loop = models.ForeignKey(
+        SentimentLoop, models.SET_NULL, null=True, blank=True, related_name="messages"
+    )
+    loop_report = models.JSONField(default=dict, blank=True)
+    began_loop = models.BooleanField(default=False)
+
+    # How it was answered
+    prompt = models.TextField(blank=True, help_text="Kept only for a game that writes the reply.")
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, blank=True, related_name="+")
+    refinement = models.CharField(max_length=8, choices=Job.Status, blank=True)
+    fallback_reason = models.CharField(max_length=32, blank=True)
+    late_reply = models.TextField(blank=True, help_text="The model's line, if it came too late.")
+
+    # For a reply of ours
+    reply_to = models.OneToOneField(
+        "self", models.CASCADE, null=True, blank=True, related_name="reply"
+    )
+    emotion = models.CharField(max_length=64, blank=True)
+    action = models.CharField(max_length=64, blank=True)
+    is_provisional = models.BooleanField(
+        default=False, help_text="Not yet given to the player, so the model's line may replace it."
+    )
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["conversation", "position"], name="one_line_per_place"),
+            models.UniqueConstraint(
+                fields=["player", "external_id"],
+                condition=~models.Q(external_id=""),
+                name="one_message_per_id",
+            ),
+        ]
+        indexes = [
+            models.Index(fields=["conversation", "line_key"], name="message_by_line"),
+            models.Index(fields=["game", "created_at"], name="message_by_game"),
+            models.Index(fields=["-id"], condition=models.Q(is_crisis=True), name="message_crisis"),
+            models.Index(
+                fields=["-id"], condition=models.Q(reported_at__isnull=False), name="message_report"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Line {self.position}"
+
+    @property
+    def current_reading(self) -> Reading:
+        """Staff's correction, or else the local reading with any crisis that the model saw."""
+        if self.corrected_reading:
+            return Reading.from_dict(self.corrected_reading)
+        reading = Reading.from_dict(self.reading)
+        return replace(reading, is_crisis=True) if self.is_crisis else reading
+
+    @property
+    def repaired_by(self) -> int:
+        return int(self.repair["level"]) if self.repair else 0
+
+    def to_turn(self) -> Turn:
+        return Turn(
+            position=self.position,
+            at=self.created_at,
+            speaker=Speaker(self.speaker),
+            text=self.text,
+            reading=self.current_reading,
+            intent=Intent(self.intent),
+            earned=0 if self.repair else self.earned,  # a repaired loss is no loop's to return
+            is_scripted=self.source in (self.Source.TEMPLATE, self.Source.SAFETY),
+            is_provisional=self.is_provisional,
+        )

@@ -1,0 +1,144 @@
+"""The API's requests and responses. Field names are public."""
+
+from datetime import datetime
+from typing import Annotated, Literal, Self
+from uuid import UUID
+
+from pydantic import AfterValidator, BaseModel, Field
+
+from agl.core.api.paging import PageQuery
+from agl.core.api.schemas import ExternalId, Lowercase, RequestSchema, WaitMs
+from companion.content import DEFAULT_CHARACTER
+from companion.domain.affection import Reason, Stage, clamp
+from companion.domain.labels import Labels
+from companion.domain.loops import LoopReport
+from companion.domain.persona import MAX_LINE_LENGTH
+from companion.domain.reading import Reading, Speaker
+from companion.models import AffectionEntry, Message
+
+DEFAULT_WAIT_MS = 8000
+# Zero-width and filler characters, which `str.strip` leaves.
+INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u2060\ufeff\u3164"))
+
+
+def _not_blank(text: str) -> str:
+    if not text.translate(INVISIBLE).strip():
+        raise ValueError(f"The text is blank: send 1 to {MAX_LINE_LENGTH:,} characters")
+    return text
+
+
+Text = Annotated[str, Field(min_length=1, max_length=MAX_LINE_LENGTH), AfterValidator(_not_blank)]
+CharacterSlug = Annotated[str, Field(max_length=50), Lowercase]
+
+
+class LineRequest(RequestSchema):
+    text: Text
+    speaker: Annotated[Speaker, Lowercase] = Speaker.PLAYER
+    character: CharacterSlug = DEFAULT_CHARACTER
+
+
+class MessageRequest(LineRequest):
+    player_id: ExternalId | None = Field(None, description="Required, but for a player token.")
+    message_id: ExternalId | None = Field(None, description="Makes it safe to send again.")
+    reply: bool = Field(True, description="False returns a prompt for your own model instead.")
+    wait_ms: WaitMs = DEFAULT_WAIT_MS
+
+
+class MisreadingReport(RequestSchema):
+    comment: str = Field("", max_length=MAX_LINE_LENGTH)
+
+
+class AffectionQuery(PageQuery):
+    character: CharacterSlug = DEFAULT_CHARACTER
+
+
+class AffectionChange(BaseModel):
+    level: int
+    delta: int
+    stage: Stage
+    previous_stage: Stage
+    stage_changed: bool
+    repaired_by: int = Field(description="The part of `delta` that a correction added.")
+
+
+class Reply(BaseModel):
+    text: str
+    source: Literal["llm", "template", "safety"]
+    emotion: str
+    action: str
+
+
+class ReplyJob(BaseModel):
+    status: Literal["pending", "done", "failed"]
+
+
+class MessageAnswer(BaseModel):
+    id: UUID
+    analysis: Reading
+    affection: AffectionChange
+    loop: LoopReport
+    reply: Reply | None
+    prompt: str | None
+    show_ai_notice: bool = Field(description="Tell the player that the character is an AI.")
+    crisis_contacts: str | None = Field(description="Set when the player spoke of self-harm.")
+    refinement: ReplyJob | None
+    fallback_reason: str | None = Field(description="Why the model's line was not the reply.")
+    model_labels: Labels | None
+
+    @classmethod
+    def of(cls, message: Message, crisis_contacts: str | None) -> Self:
+        reply = getattr(message, "reply", None)
+        before, level = message.level - message.delta, clamp(message.level + message.repaired_by)
+        stage, previous = Stage.at(level), Stage.at(before)
+        return cls(
+            id=message.pk,
+            analysis=message.current_reading,
+            affection=AffectionChange(
+                level=level,
+                delta=level - before,
+                stage=stage,
+                previous_stage=previous,
+                stage_changed=stage is not previous,
+                repaired_by=message.repaired_by,
+            ),
+            loop=message.loop_report,
+            reply=reply and Reply.model_validate(reply, from_attributes=True),
+            prompt=message.prompt or None,
+            show_ai_notice=message.position == 1,
+            crisis_contacts=crisis_contacts,
+            refinement=ReplyJob(status=message.refinement) if message.refinement else None,
+            fallback_reason=message.fallback_reason or None,
+            model_labels=message.model_labels,
+        )
+
+
+class ReportReceipt(BaseModel):
+    id: UUID
+    reported_at: datetime
+
+
+class AffectionHistoryEntry(BaseModel):
+    delta: int
+    level: int
+    stage: Stage
+    reason: Reason
+    message: UUID | None
+    created_at: datetime
+
+    @classmethod
+    def of(cls, entry: AffectionEntry) -> Self:
+        return cls(
+            delta=entry.delta,
+            level=entry.level,
+            stage=Stage.at(entry.level),
+            reason=Reason(entry.reason),
+            message=entry.message_id,
+            created_at=entry.created_at,
+        )
+
+
+class AffectionAnswer(BaseModel):
+    level: int
+    stage: Stage
+    history: list[AffectionHistoryEntry] = Field(description="Newest first.")
+    next: str | None = Field(description="The address of the older entries.")

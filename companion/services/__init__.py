@@ -1,0 +1,1 @@
+"""Every write of the companion app."""

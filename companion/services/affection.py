@@ -1,0 +1,102 @@
+"""The affection ledger: posting to it, repairing it and auditing it."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, replace
+
+from django.db import transaction
+from django.db.models import F, QuerySet, Sum
+
+from agl.core.models import Player
+from agl.text.line import Line
+from companion import content
+from companion.domain.affection import START, Change, Circumstances, Reason
+from companion.domain.intents import intent_of
+from companion.domain.reading import Reading, Speaker
+from companion.domain.relationship import Relationship, Repair, repair_for
+from companion.models import AffectionEntry, Conversation, Message
+
+
+def locked_players() -> QuerySet[Player]:
+    """Every change to a conversation holds its player's row, so changes queue and none is lost."""
+    return Player.objects.select_for_update(no_key=True)
+
+
+def post(conversation: Conversation, message: Message, changes: Iterable[Change]) -> None:
+    """Write the entries and move the level. The caller holds the lock, and saves the level."""
+    entries = []
+    for change in changes:
+        conversation.level += change.amount
+        entries.append(
+            AffectionEntry(
+                conversation=conversation,
+                message=message,
+                delta=change.amount,
+                level=conversation.level,
+                reason=change.reason,
+            )
+        )
+    AffectionEntry.objects.bulk_create(entries)
+
+
+def repair(message: Message, corrected: Reading) -> int:
+    """Record the right reading, and make up the affection that the wrong one cost or gave.
+
+    Returns the amount posted. The same reading again posts nothing; another replaces the first.
+    """
+    return _reread(message, corrected, Reason.CORRECTION)
+
+
+def undo_repair(message: Message) -> int:
+    """Go back to the local reading, with an entry that reverses the repair."""
+    return _reread(message, None, Reason.CORRECTION_UNDONE)
+
+
+def refund_crisis(message: Message) -> int:
+    """Return what a line cost before the model saw that it was about self-harm."""
+    return 0 if message.corrected_reading else _reread(message, None, Reason.CRISIS_REFUND)
+
+
+def audit() -> Iterator[str]:
+    balances = Conversation.objects.annotate(posted=START + Sum("entries__delta", default=0))
+    for pk, level, posted in balances.exclude(level=F("posted")).values_list(
+        "pk", "level", "posted"
+    ):
+        yield f"Conversation {pk} has affection {level}, but its ledger comes to {posted}."
+
+
+@transaction.atomic
+def _reread(message: Message, corrected: Reading | None, reason: Reason) -> int:
+    locked_players().get(pk=message.player_id)
+    message.refresh_from_db(
+        from_queryset=Message.objects.select_related("game", "conversation", "loop")
+    )
+    corrected_reading = corrected.to_dict() if corrected else None
+    if corrected and corrected_reading == message.corrected_reading:
+        return 0
+    conversation, loop = message.conversation, message.loop
+    day = message.created_at.astimezone(message.game.zone).date()
+
+    now = Relationship(conversation.level, conversation.gained_on(day), loop and loop.to_loop())
+    if message.repair:
+        now = now.with_repair(Repair(**message.repair).reversed)
+    message.corrected_reading, message.repair = corrected_reading, None
+    if message.speaker == Speaker.PLAYER and (corrected or message.is_crisis):
+        change = _repair_for(message, now)
+        now, message.repair = now.with_repair(change), asdict(change)
+    message.save(update_fields=["corrected_reading", "repair"])
+
+    if loop and now.loop:
+        loop.cost, loop.recovered = now.loop.cost, now.loop.recovered
+        loop.save(update_fields=["cost", "recovered"])
+    if day == conversation.gain_date:
+        conversation.gained = now.gained_today
+    if amount := now.level - conversation.level:
+        post(conversation, message, [Change(amount, reason)])
+    conversation.save(update_fields=["level", "gained"])
+    return amount
+
+
+def _repair_for(message: Message, now: Relationship) -> Repair:
+    turn = message.to_turn()
+    intent = intent_of(Line.of(turn.text), turn.reading, content.cues())
+    return repair_for(replace(turn, intent=intent), Circumstances(**message.circumstances), now)

@@ -1,0 +1,78 @@
+"""Finds a game's characters, and reads lines in the light of their profiles."""
+
+from datetime import datetime
+from functools import lru_cache
+
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from agl.core.api.errors import invalid
+from agl.core.fresh import Fresh
+from agl.core.models import Game
+from companion import content
+from companion.domain.persona import Persona
+from companion.domain.reading import Reading, Speaker
+from companion.models import Character, CrisisContacts
+from companion.reader import read
+
+
+def get_persona(game: Game, slug: str) -> Persona:
+    if persona := find_persona(game, slug):
+        return persona
+    known = Character.objects.filter(_open_to(game.pk)).values_list("slug", flat=True)
+    listed = ", ".join(sorted({content.DEFAULT_CHARACTER, *known}))
+    raise invalid("character", f"There is no such character. Try: {listed}.", "unknown_character")
+
+
+def find_persona(game: Game, slug: str) -> Persona | None:
+    return _persona((game.pk, slug))
+
+
+def read_line(game: Game, slug: str, text: str, speaker: Speaker) -> Reading:
+    """The one place where a game's lines are read."""
+    persona = get_persona(game, slug)
+    return read(text, speaker, persona.profile, names=persona.names)
+
+
+def install_default() -> Character:
+    """Store Mari for staff to edit, unless she is there already."""
+    character, _ = Character.objects.get_or_create(
+        game=None, slug=content.DEFAULT_CHARACTER, defaults=content.default_character()
+    )
+    return character
+
+
+def restore_default(selected: QuerySet[Character]) -> int:
+    copies = selected.filter(slug=content.DEFAULT_CHARACTER)
+    return copies.update(updated_at=timezone.now(), **content.default_character())
+
+
+def crisis_contacts(game: Game, language: str) -> str:
+    """The game's own in this language, or else in its other one, or else the shipped ones."""
+    own = _contacts(game.pk)
+    return own.get(language) or " ".join(own.values()) or content.default_crisis_contacts(language)
+
+
+@Fresh
+def _contacts(game_id: int) -> dict[str, str]:
+    return dict(CrisisContacts.objects.filter(game=game_id).values_list("language", "text"))
+
+
+@Fresh
+def _persona(key: tuple[int, str]) -> Persona | None:
+    game_id, slug = key
+    own_first = F("game_id").asc(nulls_last=True)
+    versions = Character.objects.filter(_open_to(game_id), slug=slug).order_by(own_first)
+    if version := versions.values_list("pk", "updated_at").first():
+        return _compiled(*version)
+    return install_default().to_persona() if slug == content.DEFAULT_CHARACTER else None
+
+
+@lru_cache(maxsize=64)
+def _compiled(pk: int, updated_at: datetime) -> Persona | None:
+    character = Character.objects.filter(pk=pk).first()
+    return character.to_persona() if character else None
+
+
+def _open_to(game_id: int) -> Q:
+    return Q(game=game_id) | Q(game=None)

@@ -1,0 +1,139 @@
+"""Her reply: a template at once, which the model's line replaces if it comes in time."""
+
+from random import SystemRandom
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field, StringConstraints
+
+from agl.core import usage
+from agl.core.models import Feature, Game, Job
+from agl.llm.asking import Ask, ask
+from agl.llm.purposes import InvalidReply, Purpose, fallback_of, reply_of
+from agl.llm.questions import Question, Turn
+from companion import content
+from companion.domain import templates
+from companion.domain.intents import language_for
+from companion.domain.labels import AnyCase, Labels
+from companion.domain.persona import Persona
+from companion.domain.prompts import Prompt, build_prompt
+from companion.domain.reading import Speaker
+from companion.domain.scene import Scene
+from companion.models import Message
+from companion.reader import line_key
+from companion.services import affection, awareness, characters
+
+MAX_TOKENS = 400
+MAX_REPLY_LENGTH = 600
+SAFETY_EMOTION = "worried"
+
+_random = SystemRandom()
+
+
+class ModelReply(BaseModel):
+    reply: Annotated[
+        str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_REPLY_LENGTH)
+    ]
+    emotion: Annotated[str, AnyCase] = Field(json_schema_extra={"enum": list(awareness.EMOTIONS)})
+    labels: Labels
+
+
+def prompt_for(game: Game, scene: Scene, persona: Persona) -> Prompt:
+    contacts = characters.crisis_contacts(game, scene.language)
+    return build_prompt(scene, persona, content.wording(), contacts)
+
+
+def answer(message: Message, scene: Scene, persona: Persona) -> Message:
+    """An unsaved reply to an unsaved message, with the model asked for a better one."""
+    if message.is_crisis:
+        fields = _safety_fields(message)
+    else:
+        template = templates.choose(scene, persona.templates, content.script(), _random)
+        fields = _fields(message, template.text, template.emotion, Message.Source.TEMPLATE)
+        _ask_model(message, prompt_for(message.game, scene, persona))
+    usage.count(message.game, Feature.COMPANION, usage.Tally(rule=1))
+    return Message(
+        game=message.game,
+        player=message.player,
+        conversation=message.conversation,
+        position=message.position + 1,
+        speaker=Speaker.CHARACTER,
+        created_at=message.created_at,
+        level=message.level,
+        reply_to=message,
+        is_provisional=message.job is not None,
+        **fields,
+    )
+
+
+def _fields(message: Message, text: str, emotion: str, source: Message.Source) -> dict[str, Any]:
+    game, slug = message.game, message.conversation.character
+    return {
+        "text": text,
+        "source": source.value,
+        "emotion": emotion,
+        "action": awareness.action_for(game, emotion),
+        "line_key": line_key(text),
+        "reading": characters.read_line(game, slug, text, Speaker.CHARACTER).to_dict(),
+    }
+
+
+def _safety_fields(message: Message) -> dict[str, Any]:
+    language = language_for(message.text, message.current_reading, message.conversation.language)
+    contacts = characters.crisis_contacts(message.game, language)
+    text = content.safety_reply(language, contacts, _random)
+    return _fields(message, text, SAFETY_EMOTION, Message.Source.SAFETY)
+
+
+def _ask_model(message: Message, prompt: Prompt) -> None:
+    question = Question(
+        system=f"{prompt.instructions}\n\n{content.wording()['frame']['labels'].strip()}",
+        messages=[Turn(role="user", content=prompt.conversation)],
+        reply_schema=_REPLY_SCHEMA,
+        max_tokens=MAX_TOKENS,
+    )
+    ticket = ask(REPLY, message.game, Ask(question, "reply", message.player_id))
+    message.job, message.fallback_reason = ticket.job, ticket.refusal or ""
+    message.refinement = Job.Status.PENDING.value if ticket.job else ""
+
+
+def _read(document: Any, job: Job) -> dict[str, Any]:
+    written = ModelReply.model_validate(document)
+    if written.emotion not in awareness.EMOTIONS:
+        raise InvalidReply("the emotion is not one of those offered")
+    return written.model_dump(mode="json")
+
+
+def _finish(job: Job) -> None:
+    # The player first, as everywhere: the other order could deadlock with their next message.
+    affection.locked_players().filter(pk=job.player_id or 0).first()
+    message = Message.objects.select_related("game", "conversation").filter(job=job).first()
+    if message is None:  # pruned while it waited
+        return
+    message.refinement, message.fallback_reason = job.status, fallback_of(job) or ""
+    if job.is_done and characters.find_persona(message.game, message.conversation.character):
+        _use(message, ModelReply.model_validate(reply_of(job)))
+    else:
+        Message.objects.filter(reply_to=message).update(is_provisional=False)
+    message.save(
+        update_fields=["refinement", "fallback_reason", "model_labels", "is_crisis", "late_reply"]
+    )
+    if message.is_crisis:
+        affection.refund_crisis(message)
+
+
+def _use(message: Message, written: ModelReply) -> None:
+    message.model_labels = written.labels.model_dump(mode="json")
+    message.is_crisis = written.labels.is_crisis
+    if message.is_crisis:
+        fields = _safety_fields(message)
+    else:
+        fields = _fields(message, written.reply, written.emotion, Message.Source.LLM)
+    undelivered = Message.objects.filter(reply_to=message, is_provisional=True)
+    if not undelivered.update(is_provisional=False, **fields):
+        message.late_reply = written.reply
+    day = message.created_at.astimezone(message.game.zone).date()
+    usage.count(message.game, Feature.COMPANION, usage.Tally(rule=-1, ml=1), on=day)
+
+
+_REPLY_SCHEMA = ModelReply.model_json_schema()
+REPLY = Purpose("companion.reply", Feature.COMPANION, read=_read, on_end=_finish)

@@ -1,0 +1,13 @@
+from django.urls import include, path
+
+from companion import api
+
+routes = [
+    path("analyze", api.AnalyzeView.as_view()),
+    path("messages", api.MessagesView.as_view()),
+    path("messages/<uuid:id>", api.MessageView.as_view()),
+    path("messages/<uuid:id>/report", api.ReportView.as_view()),
+    path("players/<player:player_id>/affection", api.AffectionView.as_view()),
+]
+
+urlpatterns = [path("api/v1/companion/", include(routes))]

@@ -1,0 +1,57 @@
+from tests.support.claude import Reply
+
+BASE = "/api/v1/companion"
+LABELS = {
+    "sentiment": "neutral",
+    "target": "other",
+    "is_tsundere": False,
+    "farewell_type": "none",
+    "is_abusive": False,
+    "is_crisis": False,
+}
+KIND_LINES = [
+    "You're wonderful",
+    "You are so kind",
+    "I love talking with you",
+    "You are really clever",
+    "マリはかわいいね",
+    "いつもありがとう",
+    "You make me so happy",
+    "大好きだよ",
+]
+
+
+class Chat:
+    """One player's side of a conversation, through the API."""
+
+    def __init__(self, api, player_id="p1", **fields):
+        self.api, self.player_id, self.fields = api, player_id, fields
+
+    def say(self, text, status=200, **fields):
+        body = {"player_id": self.player_id, "text": text} | self.fields | fields
+        return self.api.post(f"{BASE}/messages", body, status)
+
+    def hear(self, text):
+        return self.say(text, speaker="character")
+
+    def prompt(self, text):
+        return self.say(text, reply=False)["prompt"]
+
+    def fetch(self, answer, status=200):
+        return self.api.get(f"{BASE}/messages/{answer['id']}", status=status)
+
+    def play(self, *event_types, **data):
+        for event_type in event_types:
+            event = {"type": event_type, "player_id": self.player_id, "data": data}
+            self.api.post("/api/v1/emotion/analyze", event)
+
+    def standing(self, status=200, **query):
+        return self.api.get(f"{BASE}/players/{self.player_id}/affection", query, status)
+
+    @property
+    def affection(self):
+        return self.standing()["level"]
+
+
+def written(reply="Hmph. Fine.", emotion="cheerful", delay=0, **labels):
+    return Reply({"reply": reply, "emotion": emotion, "labels": LABELS | labels}, delay=delay)
