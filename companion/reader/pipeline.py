@@ -79,12 +79,11 @@ def study(
     def weigh(clause: str) -> float:
         return read_sentiment(Line.of(clause)).score * (1 if case.literal.score > 0 else -1)
 
-    target = find_target(case.evidence, likeness.names, case.abuse.matches, weigh)
-    return Study(case, target, judge(case, resources.models()))
+    return Study(case, find_target(case, weigh), judge(case, resources.models()))
 
 
 def gather(line: Line) -> Evidence:
-    return Evidence.gather(line, resources.lexicon(), resources.recipes())
+    return Evidence.gather(line, resources.lexicon(), resources.patterns())
 
 
 def line_key(text: str) -> str:

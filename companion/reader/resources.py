@@ -9,7 +9,7 @@ from agl.text.classifier import LinearClassifier
 from companion.domain.reading import Profile, TsundereKind
 from companion.domain.reading.composing import Interpretations
 from companion.domain.reading.cues import Cue, CueDefinition, Lexicon
-from companion.domain.reading.evidence import WHOLE_LINE_SIGNS, Recipes
+from companion.domain.reading.evidence import WHOLE_LINE_SIGNS, Patterns, Recipe
 from companion.domain.reading.judging import Models
 from companion.domain.reading.opinions import Question
 
@@ -41,14 +41,16 @@ def lexicon() -> Lexicon:
 
 
 @cache
-def recipes() -> Recipes:
+def patterns() -> Patterns:
     def part(choices: str) -> frozenset[str]:
         return frozenset(s if s in WHOLE_LINE_SIGNS else Cue(s) for s in choices.split("|"))
 
-    return {
-        TsundereKind(kind): [[part(choices) for choices in recipe] for recipe in listed]
-        for kind, listed in table(DATA / "patterns.toml").items()
-    }
+    def recipes(listed: list[list[str]]) -> list[Recipe]:
+        return [[part(choices) for choices in recipe] for recipe in listed]
+
+    written = table(DATA / "patterns.toml")
+    kinds = {TsundereKind(kind): recipes(listed) for kind, listed in written["kinds"].items()}
+    return Patterns(kinds, recipes(written["unmistakable"]))
 
 
 @cache

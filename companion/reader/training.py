@@ -16,11 +16,11 @@ from companion.reader.examples import labelled_lines
 from companion.reader.pipeline import gather
 
 _BACKGROUND_ROWS = 5000
-_BACKGROUND_WEIGHT = 0.3
-_PENALTY = {Question.TSUNDERE: 0.3, Question.FAREWELL: 0.15, Question.CRISIS: 0.2}
+_BACKGROUND_WEIGHT = 0.15
+_PENALTY = {Question.TSUNDERE: 0.4, Question.FAREWELL: 0.1, Question.CRISIS: 0.2}
 
-# Calling real anger tsundere is the worse mistake.
-_ANGRY_WEIGHT = 2.0
+# The worse mistakes are to call real anger tsundere, and to miss a crisis.
+_WEIGHTS = {(Question.TSUNDERE, "angry"): 4.0, (Question.CRISIS, "crisis"): 1.5}
 
 
 def train(folder: Path) -> list[Path]:
@@ -34,7 +34,7 @@ def train_reading_models(folder: Path) -> list[Path]:
         for question, example in source:
             examples[question].append(example)
     for question, path in resources.WEIGHTS.items():
-        classifier.train(examples[question], penalty=_PENALTY[question], min_count=2).save(path)
+        classifier.train(examples[question], penalty=_PENALTY[question], min_count=3).save(path)
     resources.models.cache_clear()
     return list(resources.WEIGHTS.values())
 
@@ -43,8 +43,7 @@ def _own_examples() -> Iterator[tuple[Question, Example]]:
     for line in labelled_lines("examples"):
         features = gather(Line.of(line.text)).features
         for question in resources.WEIGHTS:
-            is_anger = question is Question.TSUNDERE and "angry" in line.labels
-            weight = _ANGRY_WEIGHT if is_anger else 1.0
+            weight = max((_WEIGHTS.get((question, it), 1.0) for it in line.labels), default=1.0)
             yield question, Example(features, answer(question in line.labels), weight)
 
 

@@ -4,14 +4,15 @@ from base64 import b64decode, b64encode
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-import numpy as np
-
-from agl.text.classifier import LinearClassifier, softmax
+from agl.text.classifier import LinearClassifier
 from agl.text.features import Features
 from companion.domain.reading.opinions import Opinion, Opinions, Question
 
 # No first opinion is so sure that verdicts cannot overturn it.
 _LEAST_CHANCE = 0.02
+
+# Every line shares a few letters with the verdicts. A shift this small, in log-odds, is that noise.
+_LEAST_SHIFT = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,9 +24,9 @@ class Adaptation:
     def adjust(self, opinions: Opinions, wording: Features) -> Opinions:
         adjusted = dict(opinions)
         for question, shift in self.shifts.items():
-            start = open_minded(opinions[question])
-            logits = np.log([start[label] for label in shift.labels]) + shift.logits(wording)
-            adjusted[question] = dict(zip(shift.labels, softmax(logits).tolist(), strict=True))
+            logits = shift.logits(wording)
+            if logits.max() - logits.min() >= _LEAST_SHIFT:
+                adjusted[question] = shift.probabilities(wording, open_minded(opinions[question]))
         return adjusted
 
     def to_dict(self) -> dict[str, str]:

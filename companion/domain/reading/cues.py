@@ -11,7 +11,8 @@ from agl.text.phrases import Match, PhraseMatcher
 
 
 class Cue(StrEnum):
-    # Tsundere, and its look-alikes
+    # Tsundere
+    STOCK_PHRASE = auto()
     DENIED_FEELING = auto()
     DENIED_MOTIVE = auto()
     DISCLAIMER = auto()
@@ -29,6 +30,7 @@ class Cue(StrEnum):
     ADMISSION = auto()
     FAINT_PRAISE = auto()
     FLUSTER = auto()
+    # What tells it from real hostility
     TURN = auto()
     CONTEMPT = auto()
     GRIEVANCE = auto()
@@ -43,6 +45,10 @@ class Cue(StrEnum):
     # Crisis
     SELF_HARM = auto()
     DESPAIR = auto()
+    DEATH = auto()
+    LIVING = auto()
+    MEANS = auto()
+    ENDING = auto()
     ANGUISH = auto()
     LAUGHTER = auto()
     TRIFLE = auto()
@@ -52,7 +58,10 @@ class Cue(StrEnum):
     ME = auto()
     OTHERS = auto()
     INTERPERSONAL = auto()
+    CONCERN = auto()
 
+
+TSUNDERE_CUES = frozenset(takewhile(lambda cue: cue is not Cue.TURN, Cue))
 
 Cues = Mapping[Cue, Sequence[Match[Any]]]
 

@@ -1,22 +1,34 @@
 """Everything noticed about a line before anything is decided."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from agl.text.features import Features, ngrams
 from agl.text.line import Line
-from companion.domain.reading.cues import Cue, Cues, Lexicon
+from agl.text.phrases import SENTENCE_ENDS
+from agl.text.polarity import find_cues
+from companion.domain.reading.cues import TSUNDERE_CUES, Cue, Cues, Lexicon
 from companion.domain.reading.results import TsundereKind
 
 Recipe = Sequence[frozenset[str]]
-Recipes = Mapping[TsundereKind, Sequence[Recipe]]
 
 STAMMER, PAUSE, FAREWELL = WHOLE_LINE_SIGNS = ("stammer", "pause", "farewell")
 
-# A pair of signs counts for less than one sign, as there are so many more pairs.
-_PAIR_VALUE = 0.35
+_TSUNDERE_SIGNS = {STAMMER, *TSUNDERE_CUES}
+_NEGATIONS = {"not", "never", "ない"}
+
+# Signs are scaled down so that the models also learn from wording, which is all that they have
+# for a line that no cue foresaw.
+_SIGN_VALUE = 0.45
+_PAIR_VALUE = 0.12
+
+
+@dataclass(frozen=True)
+class Patterns:
+    kinds: Mapping[TsundereKind, Sequence[Recipe]]
+    unmistakable: Sequence[Recipe]
 
 
 @dataclass(frozen=True)
@@ -25,9 +37,10 @@ class Evidence:
     cues: Cues
     signs: frozenset[str]  # the names of the cues, and of what holds for the whole line
     kinds: Mapping[TsundereKind, frozenset[str]]  # each with the signs that make it up
+    is_unmistakable: bool
 
     @staticmethod
-    def gather(line: Line, lexicon: Lexicon, recipes: Recipes) -> "Evidence":
+    def gather(line: Line, lexicon: Lexicon, patterns: Patterns) -> "Evidence":
         cues = lexicon.find(line)
         whole_line = {
             STAMMER: bool(line.normalised.stammers),
@@ -35,8 +48,12 @@ class Evidence:
             FAREWELL: Cue.GOODBYE in cues or Cue.LEAVING in cues,
         }
         signs = frozenset([*cues, *(sign for sign, holds in whole_line.items() if holds)])
-        kinds = {kind: used for kind in recipes if (used := _ingredients(recipes[kind], signs))}
-        return Evidence(line, cues, signs, kinds)
+        kinds = {
+            kind: used
+            for kind, recipes in patterns.kinds.items()
+            if (used := _ingredients(recipes, signs))
+        }
+        return Evidence(line, cues, signs, kinds, bool(_ingredients(patterns.unmistakable, signs)))
 
     def has(self, *cues: Cue) -> bool:
         """Whether any of these cues is in the line."""
@@ -49,13 +66,28 @@ class Evidence:
     @cached_property
     def features(self) -> Features:
         signs = sorted(self.signs)
+        pairs = (f"signs:{one}+{other}" for one, other in combinations(signs, 2))
         return {
             **self.wording,
-            **{f"sign:{sign}": 1.0 for sign in signs},
-            **{f"signs:{one}+{other}": _PAIR_VALUE for one, other in combinations(signs, 2)},
-            **{f"kind:{kind}": 0.5 for kind in self.kinds},
-            "any-kind": float(bool(self.kinds)),
+            **dict.fromkeys((f"sign:{sign}" for sign in signs), _SIGN_VALUE),
+            **dict.fromkeys(pairs, _PAIR_VALUE),
+            **dict.fromkeys((f"kind:{kind}" for kind in self.kinds), _SIGN_VALUE),
+            **dict.fromkeys(self._shape(), _SIGN_VALUE),
+            "any kind": float(bool(self.kinds)),
+            "tsundere signs": min(len(self.signs & _TSUNDERE_SIGNS), 5) / 2,
         }
+
+    def _shape(self) -> Iterator[str]:
+        """How the line runs, whatever its words: cold then warm is not warm then cold."""
+        tokens = self.line.tokens
+        cues = sorted(find_cues(self.line), key=lambda cue: cue.stop)
+        feelings = [f"{'not ' * it.negated}{'warm' if it.strength > 0 else 'cold'}" for it in cues]
+        yield from (f"feeling:{feeling}" for feeling in feelings)
+        yield from (f"turn:{a}>{b}" for a, b in pairwise(["start", *feelings, "end"]))
+        yield f"harsh:{any(cue.value <= -2 for cue in cues)}"
+        yield f"negated:{any(token.lemma in _NEGATIONS for token in tokens)}"
+        yield f"sentences:{min(sum(token.form in SENTENCE_ENDS for token in tokens[:-1]), 2)}"
+        yield f"length:{min(len(tokens) // 5, 6)}"
 
 
 def _ingredients(recipes: Sequence[Recipe], signs: frozenset[str]) -> frozenset[str]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from agl.text.abuse import Abuse, Severity
 from agl.text.classifier import LinearClassifier
 from agl.text.sentiment import Polarity, Sentiment
-from companion.domain.reading.cues import Cue
+from companion.domain.reading.cues import Cue, overlap
 from companion.domain.reading.evidence import Evidence
 from companion.domain.reading.matching import Likeness
 from companion.domain.reading.opinions import NO, YES, Opinions, Question, certain, chance, shifted
@@ -14,13 +14,13 @@ from companion.domain.reading.results import FarewellType, Speaker
 
 Models = Mapping[Question, LinearClassifier]
 
-_SURELY, _PROBABLY, _HARDLY = 0.9, 0.58, 0.05
+_SURELY, _LIKELY, _PROBABLY, _HARDLY = 0.9, 0.75, 0.58, 0.05
 
 # In log-odds: a profile's indicator of weight 1, and the step from tsundere trait 0 to trait 1.
 _INDICATOR_PULL = 6.0
-_TRAIT_PULL = 2.0
+_TRAIT_PULL = 1.0
 
-# One or two names can be teasing; a string of different ones is a tirade.
+# One or two names can be teasing; a string of different ones is a tirade. Severe ones count twice.
 _TIRADE = 3
 
 
@@ -37,12 +37,27 @@ class Case:
     @property
     def is_cruel(self) -> bool:
         """Too harsh to be teasing, whatever else is tacked on."""
-        names_called = {self.evidence.line.tokens[it.stop - 1].lemma for it in self.abuse.matches}
+        harsh, teasing = self.abuse.matches, self.evidence.cues.get(Cue.TEASING_INSULT, ())
+        severe = [match for match in harsh if match.value == Severity.SEVERE]
+        names_called = {self.evidence.line.tokens[match.stop - 1].lemma for match in harsh}
         return (
-            self.abuse.severity in (Severity.SEVERE, Severity.THREAT)
+            self.abuse.is_threat
             or self.evidence.has(Cue.CONTEMPT)
-            or len(names_called) >= _TIRADE
+            or not all(any(overlap(match, name) for name in teasing) for match in severe)
+            or len(names_called) + len(severe) >= _TIRADE
         )
+
+    @property
+    def is_her_way_of_talking(self) -> bool:
+        """Whether every harsh word is one that the profile says the character does not mean."""
+        harmless = [
+            it
+            for it in self.likeness.phrases
+            if it.value.sentiment is not None and it.value.sentiment >= 0
+        ]
+        if self.speaker is Speaker.PLAYER or self.is_cruel or not harmless:
+            return False
+        return all(any(overlap(match, it) for it in harmless) for match in self.abuse.matches)
 
     @property
     def own_farewell(self) -> FarewellType | None:
@@ -67,7 +82,7 @@ def judge(case: Case, models: Models) -> Opinions:
         Question.SENTIMENT: case.literal.probabilities,
         Question.FAREWELL: chance(_farewell(case, by_model[Question.FAREWELL])),
         Question.FAREWELL_TYPE: certain(Question.FAREWELL_TYPE, _farewell_type(case)),
-        Question.ABUSE: chance(case.abuse.probability),
+        Question.ABUSE: chance(_HARDLY if case.is_her_way_of_talking else case.abuse.probability),
         Question.CRISIS: chance(_crisis(case.evidence, by_model[Question.CRISIS])),
     }
 
@@ -81,6 +96,8 @@ def withhold() -> Opinions:
 def _tsundere(case: Case, probability: float) -> float:
     if case.is_cruel:
         return min(probability, _HARDLY)
+    if case.evidence.is_unmistakable and not case.evidence.has(Cue.GRIEVANCE):
+        probability = max(probability, _LIKELY)
     if case.speaker is Speaker.PLAYER:
         return probability
     if case.own_farewell is FarewellType.TSUNDERE and not case.evidence.has(Cue.GRIEVANCE):

@@ -5,9 +5,11 @@ from itertools import pairwise
 from typing import Any
 
 from agl.text.phrases import Match
+from agl.text.sentiment import Polarity
 from agl.text.tokens import Pos, Token
 from companion.domain.reading.cues import Cue
 from companion.domain.reading.evidence import Evidence
+from companion.domain.reading.judging import Case
 from companion.domain.reading.results import Target
 
 _MAX_CLAUSES = 8
@@ -16,25 +18,21 @@ _TOPIC_MARKS = {"は", "が", "って", "も", "の"}
 _THINGS = {"it", "this", "that", "these", "those", "the", "my"}
 
 
-def find_target(
-    evidence: Evidence,
-    names: Sequence[Match[Any]],
-    insults: Sequence[Match[Any]],
-    weigh: Callable[[str], float],
-) -> Target:
+def find_target(case: Case, weigh: Callable[[str], float]) -> Target:
     """The target of the clause that `weigh` finds most like the whole line in feeling."""
+    evidence = case.evidence
     clauses = list(_clauses(evidence))[:_MAX_CLAUSES]
     targets: list[Target] = []
     for clause in clauses:
         before = targets[-1] if targets and evidence.has(Cue.OTHERS, Cue.ME) else None
-        targets.append(_target_of(clause, evidence, names, insults, before))
+        targets.append(_target_of(clause, case, before))
     if len(set(targets)) < 2:
         return targets[0] if targets else Target.OTHER
 
     def weight(index: int) -> tuple[bool, float]:
         clause = clauses[index]
         start, end = evidence.line.span(clause.start, clause.stop)
-        is_attack = targets[index] is Target.CHARACTER and _within(clause, insults)
+        is_attack = targets[index] is Target.CHARACTER and _within(clause, case.abuse.matches)
         return is_attack, weigh(evidence.line.original[start:end])
 
     return targets[max(range(len(clauses)), key=weight)]
@@ -54,19 +52,20 @@ def _clauses(evidence: Evidence) -> Iterator[range]:
         yield range(start, len(tokens))
 
 
-def _target_of(
-    clause: range,
-    evidence: Evidence,
-    names: Sequence[Match[Any]],
-    insults: Sequence[Match[Any]],
-    before: Target | None,
-) -> Target:
+def _target_of(clause: range, case: Case, before: Target | None) -> Target:
+    evidence = case.evidence
+
     def has(*cues: Cue) -> bool:
         return any(_within(clause, evidence.cues.get(cue, ())) for cue in cues)
 
     tokens = evidence.line.tokens[clause.start : clause.stop]
-    is_harsh = _within(clause, insults) or has(Cue.TEASING_INSULT, Cue.CONTEMPT, Cue.GRIEVANCE)
-    if has(Cue.YOU) or _within(clause, names):
+    is_harsh = _within(clause, case.abuse.matches) or has(
+        Cue.TEASING_INSULT, Cue.CONTEMPT, Cue.GRIEVANCE
+    )
+    # Being sorry, worried or lonely is the speaker's own unhappiness, and no attack.
+    if has(Cue.CONCERN) and not is_harsh and case.literal.label is Polarity.NEGATIVE:
+        return Target.SELF
+    if has(Cue.YOU) or _within(clause, case.likeness.names):
         return Target.CHARACTER
     if has(Cue.OTHERS) and not has(Cue.INTERPERSONAL):
         return Target.OTHER

@@ -1,0 +1,178 @@
+"""Learns from a game's verdicts on top of the shipped models. It needs no corpora."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass
+from functools import cache
+from typing import Any
+
+from agl.text import classifier
+from agl.text.classifier import Example
+from companion.domain.reading import Correction, Profile, Speaker
+from companion.domain.reading.adaptation import Adaptation, open_minded
+from companion.domain.reading.opinions import Question, likeliest
+from companion.reader import resources
+from companion.reader.examples import labelled_lines
+from companion.reader.pipeline import Study, line_key, study
+
+MIN_VERDICTS = 10
+
+_HOLD_OUT_EVERY = 4
+_ANCHOR_EVERY = 3
+_ANCHOR_WEIGHT = 1.0
+_PENALTY = 0.03
+
+
+class TooFewVerdictsError(ValueError):
+    """There is not enough to learn from and still test the result."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A reviewer's word on one line. For "confirm", use `Correction.confirming(reading)`."""
+
+    text: str
+    correction: Correction
+    speaker: Speaker = Speaker.PLAYER
+    profile: Profile | None = None
+    names: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """How many of some lines were read rightly before retraining, and how many after."""
+
+    lines: int
+    before: int
+    after: int
+
+    @property
+    def is_no_worse(self) -> bool:
+        return self.after >= self.before
+
+
+@dataclass(frozen=True)
+class Retraining:
+    adaptation: Adaptation
+    trained_on: int
+    held_out: Comparison
+    regression: Comparison
+    broken: tuple[str, ...]  # lines of the regression set that were right and no longer are
+
+    @property
+    def is_no_worse(self) -> bool:
+        return self.held_out.is_no_worse and self.regression.is_no_worse
+
+    def report(self) -> dict[str, Any]:
+        """Everything but the adaptation, as plain JSON values."""
+        return {
+            "trained_on": self.trained_on,
+            "held_out": asdict(self.held_out),
+            "regression": asdict(self.regression),
+            "broken": list(self.broken),
+            "is_no_worse": self.is_no_worse,
+        }
+
+
+Judged = tuple[Study, Correction]
+
+
+def retrain(verdicts: Iterable[Verdict], live: Adaptation | None = None) -> Retraining:
+    """Learn from all of a game's verdicts, oldest first, and compare with what is `live` now."""
+    taught, held_out = _split(verdicts)
+    adaptation = _learn(taught)
+    regression = regression_set()
+    before, after = _right(regression, live), _right(regression, adaptation)
+    return Retraining(
+        adaptation,
+        trained_on=len(taught),
+        held_out=Comparison(
+            len(held_out), len(_right(held_out, live)), len(_right(held_out, adaptation))
+        ),
+        regression=Comparison(len(regression), len(before), len(after)),
+        broken=tuple(regression[i][0].case.evidence.line.original for i in sorted(before - after)),
+    )
+
+
+@cache
+def regression_set() -> Sequence[Judged]:
+    """Plain cases of every kind, which no game's habits should change."""
+    return [
+        (study(text, Speaker.PLAYER), Correction.from_dict(group["expected"]))
+        for group in resources.table(resources.DATA / "regression.toml").values()
+        for text in group["lines"].splitlines()
+    ]
+
+
+def _split(verdicts: Iterable[Verdict]) -> tuple[list[Judged], list[Judged]]:
+    """A line's side follows from its key, so no version is tested on what an earlier one learned."""
+    latest = {(line_key(v.text), v.speaker): v for v in verdicts if v.correction.answers()}
+    taught: list[Judged] = []
+    held_out: list[Judged] = []
+    for (key, _), verdict in latest.items():
+        studied = study(verdict.text, verdict.speaker, verdict.profile, verdict.names)
+        if studied.is_supported:
+            side = held_out if int(key, 16) % _HOLD_OUT_EVERY == 0 else taught
+            side.append((studied, verdict.correction))
+    count = len(taught) + len(held_out)
+    if count < MIN_VERDICTS:
+        raise TooFewVerdictsError(
+            f"Retraining needs verdicts on at least {MIN_VERDICTS} different Japanese or English "
+            f"lines, and has {count}."
+        )
+    if not taught or not held_out:
+        raise TooFewVerdictsError(
+            f"These {count} verdicts leave none to {'test' if taught else 'train'} on. "
+            "Review a few more lines."
+        )
+    return taught, held_out
+
+
+def _learn(taught: Sequence[Judged]) -> Adaptation:
+    shifts = {}
+    for question in Question:
+        lessons = [
+            (studied, answers[question])
+            for studied, correction in taught
+            if question in (answers := _teachable(studied, correction))
+        ]
+        # A question that was only ever confirmed stays exactly as shipped.
+        if any(likeliest(studied.opinions[question]) != given for studied, given in lessons):
+            examples = [_example(studied, question, given) for studied, given in lessons]
+            shifts[question] = classifier.train([*examples, *_anchors(question)], penalty=_PENALTY)
+    return Adaptation(shifts)
+
+
+def _teachable(studied: Study, correction: Correction) -> dict[Question, str]:
+    """Being tsundere settles the other answers, which then say nothing about the wording."""
+    answers = correction.answers()
+    reading = studied.reading(correction=correction)
+    if reading.tsundere.is_tsundere:
+        for question in (Question.SENTIMENT, Question.ABUSE, Question.FAREWELL_TYPE):
+            answers.pop(question, None)
+    return answers
+
+
+def _anchors(question: Question) -> Iterator[Example]:
+    """Other lines, asked to keep their answers, so that only the corrected phrasing moves."""
+    for studied in _anchor_studies():
+        if question is not Question.FAREWELL_TYPE or studied.reading().farewell.is_farewell:
+            yield _example(studied, question, likeliest(studied.opinions[question]), _ANCHOR_WEIGHT)
+
+
+@cache
+def _anchor_studies() -> Sequence[Study]:
+    lines = labelled_lines("examples")[::_ANCHOR_EVERY]
+    return [study(line.text, Speaker.PLAYER) for line in lines]
+
+
+def _example(studied: Study, question: Question, given: str, weight: float = 1.0) -> Example:
+    prior = open_minded(studied.opinions[question])
+    return Example(studied.case.evidence.wording, given, weight, prior)
+
+
+def _right(judged: Sequence[Judged], adaptation: Adaptation | None) -> set[int]:
+    return {
+        index
+        for index, (studied, correction) in enumerate(judged)
+        if correction.agrees_with(studied.reading(adaptation))
+    }
