@@ -4,21 +4,23 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
 
-from agl.text.aim import Aim, aim_of, person_named
+from agl.text.aim import Aim, person_named
 from agl.text.classifier import LinearClassifier
 from agl.text.features import ngrams
+from agl.text.harsh import HarshPhrase, Kind, find_harsh_phrases
 from agl.text.language import Language
 from agl.text.line import Line
-from agl.text.phrases import Match, PhraseMatcher
+from agl.text.phrases import Match
 from agl.text.polarity import find_cues
-from agl.text.resources import DATA, entries
+from agl.text.resources import DATA
 
 WEIGHTS = DATA / "weights" / "abuse.npz"
 ABUSIVE, HARMLESS = "abusive", "harmless"
 
-_AT_THE_LISTENER = (Aim.LISTENER, Aim.UNSAID)
 _THREAT_FLOOR = 0.9
 _VENTING_CEILING = 0.4
+# Plain criticism shares its wording with abuse, so the model must be surer of such a line.
+_WITHOUT_A_HARSH_WORD = {ABUSIVE: 0.15, HARMLESS: 0.85}
 
 
 class Severity(StrEnum):
@@ -28,13 +30,20 @@ class Severity(StrEnum):
     THREAT = "threat"
 
 
+_GRAVEST = (
+    (Kind.THREAT, Severity.THREAT),
+    (Kind.SEVERE, Severity.SEVERE),
+    (Kind.SEXUAL, Severity.SEVERE),
+)
+
+
 @dataclass(frozen=True, slots=True)
 class Abuse:
     """`matches` are the harsh phrases aimed at the listener; abuse can also do without any."""
 
     severity: Severity = Severity.NONE
     probability: float = 0.0
-    matches: tuple[Match[str], ...] = ()
+    matches: tuple[Match[Kind], ...] = ()
 
     @property
     def is_abusive(self) -> bool:
@@ -48,18 +57,19 @@ class Abuse:
 def read_abuse(line: Line) -> Abuse:
     if line.language is Language.UNSUPPORTED or not line.tokens:
         return Abuse()
-    harsh = _harsh_phrases(line)
-    aimed = tuple(match for match, aim in harsh if aim in _AT_THE_LISTENER)
+    harsh = find_harsh_phrases(line)
+    aimed = tuple(phrase.match for phrase in harsh if phrase.at_listener)
     kinds = {match.value for match in aimed}
-    probability = shipped_model().probabilities(_features(line, harsh))[ABUSIVE]
-    if Severity.THREAT in kinds:
+    prior = None if harsh else _WITHOUT_A_HARSH_WORD
+    probability = shipped_model().probabilities(_features(line, harsh), prior)[ABUSIVE]
+    if Kind.THREAT in kinds:
         probability = max(probability, _THREAT_FLOOR)
-    elif harsh and not aimed and not _addresses_listener(line):
+    elif harsh and (not aimed or _swears_fondly(line, kinds)):
         # The public corpus counts most swearing as abuse, whatever it is about.
         probability = min(probability, _VENTING_CEILING)
     if probability < 0.5:
         return Abuse(probability=round(probability, 3))
-    worst = next((s for s in (Severity.THREAT, Severity.SEVERE) if s in kinds), Severity.MILD)
+    worst = next((severity for kind, severity in _GRAVEST if kind in kinds), Severity.MILD)
     return Abuse(worst, round(probability, 3), aimed)
 
 
@@ -69,29 +79,20 @@ def shipped_model() -> LinearClassifier:
 
 
 def features(line: Line) -> dict[str, float]:
-    return _features(line, _harsh_phrases(line))
+    return _features(line, find_harsh_phrases(line))
 
 
-def _features(line: Line, harsh: list[tuple[Match[str], Aim]]) -> dict[str, float]:
-    found = {f"{match.value} at {aim}": 1.0 for match, aim in harsh} or {"nothing harsh": 1.0}
-    addressed = _addresses_listener(line)
+def _swears_fondly(line: Line, kinds: set[Kind]) -> bool:
+    """Whether the only harsh words are stress for praise: "you're fucking brilliant"."""
+    return kinds == {Kind.PROFANITY} and sum(cue.value for cue in find_cues(line)) > 0
+
+
+def _features(line: Line, harsh: list[HarshPhrase]) -> dict[str, float]:
+    names = [f"{phrase.kind} at {phrase.aim}" for phrase in harsh] or ["nothing harsh"]
     if feeling := sum(cue.value for cue in find_cues(line)):
-        found[f"{'kind' if feeling > 0 else 'unkind'}{' to you' if addressed else ''}"] = 1.0
+        addressed = any(person_named(token) is Aim.LISTENER for token in line.tokens)
+        names.append(f"{'kind' if feeling > 0 else 'unkind'}{' to you' if addressed else ''}")
     # An insult that is meant for someone else is hidden from the n-grams, which would count it.
-    unmeant = [match for match, aim in harsh if aim not in _AT_THE_LISTENER]
-    hidden = {index for match in unmeant for index in range(match.first, match.stop)}
-    return ngrams(line, hidden) | found | {f"{line.language}:{k}": v / 2 for k, v in found.items()}
-
-
-def _addresses_listener(line: Line) -> bool:
-    return any(person_named(token) is Aim.LISTENER for token in line.tokens)
-
-
-def _harsh_phrases(line: Line) -> list[tuple[Match[str], Aim]]:
-    return [(m, aim_of(line, m)) for m in _phrases().longest(line) if m.value != HARMLESS]
-
-
-@cache
-def _phrases() -> PhraseMatcher[str]:
-    kinds = ("mild", "severe", "threat", "profanity", HARMLESS)
-    return PhraseMatcher((phrase, kind) for kind in kinds for phrase in entries("abuse", kind))
+    hidden = {index for phrase in harsh if not phrase.at_listener for index in phrase.match.indices}
+    by_language = {f"{line.language}:{name}": 0.5 for name in names}
+    return ngrams(line, hidden) | dict.fromkeys(names, 1.0) | by_language

@@ -16,7 +16,11 @@ Tokens = tuple[Token, ...]
 _REACH = 12
 _DETERMINERS = {"the", "this", "that", "these", "those", "my", "our", "あの"}
 _TOPIC_MARKERS = {"は", "が", "って", "を", "も"}
+_INDIRECT_MARKERS = {"に", "から", "と", "以上"}
 _LINKING_VERBS = {"be", "feel", "look", "sound", "seem", "become"}
+_NEEDS_A_SUBJECT = {"will", "would", "shall", "should", "could", "go", "want", "about", "come"}
+_BEFORE_ONES_OWN_ACT = {"will", "should", "can", "to", "just", "better", "want"}
+_BESIDE_A_VERB = {"be", "just", "so", "still", "fuck", "swear", "sure", "do"}
 
 
 class Aim(StrEnum):
@@ -35,12 +39,13 @@ def aim_of(line: Line, match: Match[Any]) -> Aim:
     phrase = line.tokens[match.first : match.stop]
     if _is_reported(before, after):
         return Aim.REPORTED
-    if is_negated(line, match):
+    retorts = [token.form for token in before] == ["no"]  # "no idiot" is "no, idiot".
+    if is_negated(line, match) and not retorts:
         return Aim.DENIED
     if any(person_named(token) is Aim.LISTENER for token in phrase):
         return Aim.LISTENER
     if phrase[0].surface.isascii():
-        return _english_aim(_clause(before), _clause(after))
+        return _english_aim(phrase, _clause(before), _clause(after))
     if phrase[-1].imperative or phrase[-1].form in ("な", "んな"):
         # An order is for the listener, unless its own clause names another: 上司まじで死ね.
         named = next(_japanese_mentions(_clause(before)), None) or _named(_clause(after))
@@ -50,26 +55,47 @@ def aim_of(line: Line, match: Match[Any]) -> Aim:
     )
 
 
-def _english_aim(before: Tokens, after: Tokens) -> Aim:
+def speaker_would_do_it(line: Line, match: Match[Any]) -> bool:
+    """Tells "I will hurt you" from the warning "the poison will hurt you"."""
+    if line.tokens[match.first].lemma not in _NEEDS_A_SUBJECT:
+        return True
+    before = _clause(line.tokens[: match.first][::-1])
+    words = (t for t in before if t.lemma not in _BESIDE_A_VERB and not t.form.endswith("ly"))
+    subject = next(words, None)
+    return subject is None or subject.pos is Pos.CONJUNCTION or person_named(subject) is Aim.SPEAKER
+
+
+def _english_aim(phrase: Tokens, before: Tokens, after: Tokens) -> Aim:
     # "stupid robot", "stupid game" and "damn this rain" name their target next.
     if (named := _named(after[:1])) in (Aim.LISTENER, Aim.OTHER):
         return named
     if after and after[0].form in _DETERMINERS:
         return _named(after[1:3]) or Aim.OTHER
+    if _describes_a_thing(phrase, after) and Aim.LISTENER not in (_named(before), _named(after)):
+        return Aim.OTHER
     describes = any(token.lemma in _LINKING_VERBS for token in (*before, *after[:2]))
     for index, token in enumerate(before):
         person = person_named(token)
-        if person is Aim.SPEAKER and not describes:  # "I said shut up"
+        acts = all(between.lemma in _BEFORE_ONES_OWN_ACT for between in before[:index])
+        if token.form == "me" and index == 1 and acts:  # "do you want me to go away"
+            return Aim.SPEAKER
+        if person is Aim.SPEAKER and not (describes or acts):  # "I said shut up"
             continue
         if person:
             return person
-        if token.form in _DETERMINERS and (describes or index):
+        if token.form in _DETERMINERS and (describes or index or token.form != "the"):
             subject = _named(before[index + 1 : index + 3])  # "you are the dumbest"
             return subject if subject and index <= 1 and describes else Aim.OTHER
     if named := _named(after):
         return named if describes or named is not Aim.SPEAKER else Aim.UNSAID
     has_subject = any(token.lemma in _LINKING_VERBS for token in before[:-1])  # "traffic was shit"
     return Aim.OTHER if has_subject else Aim.UNSAID
+
+
+def _describes_a_thing(phrase: Tokens, after: Tokens) -> bool:
+    if not after or phrase[-1].form not in word_set("modifiers", "aim"):
+        return False
+    return after[0].pos is Pos.WORD and after[0].lemma not in word_set("trailing", "aim")
 
 
 def _japanese_mentions(before: Tokens) -> Iterator[Aim]:
@@ -80,7 +106,9 @@ def _japanese_mentions(before: Tokens) -> Iterator[Aim]:
         if topic and not token.is_word:
             break
         if person := person_named(token):
-            if following not in ("に", "から", "と", "以上") or person is Aim.LISTENER:
+            # 俺に話しかけるな is not about 俺, though 俺には価値がない is.
+            marked_as_topic = index > 1 and before[index - 2].form in ("は", "も")
+            if person is Aim.LISTENER or marked_as_topic or following not in _INDIRECT_MARKERS:
                 yield person
         elif token.form in _DETERMINERS or (
             following in _TOPIC_MARKERS

@@ -4,7 +4,7 @@ Features are stored by their CRC-32, so a weights file holds numbers and label n
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
 from typing import Self
@@ -48,19 +48,6 @@ class LinearClassifier:
         logits = self.logits(features) + _log_prior(self.labels, prior)
         return dict(zip(self.labels, softmax(logits).tolist(), strict=True))
 
-    def predict(self, features: Features) -> str:
-        return self.labels[int(self.logits(features).argmax())]
-
-    def plus(self, adjustment: "LinearClassifier") -> Self:
-        """This model with an adjustment from `train(..., on_top_of=self)` added in."""
-        if adjustment.labels != self.labels:
-            raise ValueError(f"An adjustment for {adjustment.labels} does not fit {self.labels}.")
-        keys = np.union1d(self.keys, adjustment.keys)
-        weights = np.zeros((len(keys), len(self.labels)), np.float32)
-        for model in (self, adjustment):
-            weights[np.searchsorted(keys, model.keys)] += model.weights
-        return type(self)(self.labels, keys, weights, self.bias + adjustment.bias)
-
     def to_bytes(self) -> bytes:
         """The model as an .npz file."""
         file = BytesIO()
@@ -88,21 +75,15 @@ class LinearClassifier:
 
 
 def train(
-    examples: Sequence[Example],
-    *,
-    penalty: float = 0.25,
-    min_count: int = 1,
-    balanced: bool = False,
-    on_top_of: LinearClassifier | None = None,
+    examples: Sequence[Example], *, penalty: float = 0.25, min_count: int = 1
 ) -> LinearClassifier:
     """Fit a model; the same examples always give the same one.
 
-    `penalty` pulls weights towards zero, `min_count` drops rarer features, and `balanced` gives
-    every label the same total weight.
+    `penalty` pulls weights towards zero, and `min_count` drops rarer features.
 
-    With `on_top_of`, or with a prior on every example, the result is a small adjustment. It has no
-    bias, so a line that shares nothing with the examples is read as before, and the examples may
-    all have one label.
+    With a prior on every example, the result is a small adjustment to whatever gave those priors.
+    It has no bias, so a line that shares nothing with the examples is read as before, and the
+    examples may all have one label.
     """
     # SciPy takes most of a second to import, and reading a line never needs it.
     from scipy.optimize import minimize  # noqa: PLC0415
@@ -110,8 +91,6 @@ def train(
 
     if not examples:
         raise ValueError("There are no examples to train on.")
-    if on_top_of:
-        examples = [replace(e, prior=on_top_of.probabilities(e.features)) for e in examples]
     seen = {example.label for example in examples}
     adjusting = examples[0].prior
     labels = tuple(adjusting or sorted(seen))
@@ -128,9 +107,6 @@ def train(
     )
     truth = np.array([[example.label == label for label in labels] for example in examples])
     importance = np.array([[example.weight] for example in examples], dtype=float)
-    if balanced:
-        totals = (truth * importance).sum(axis=0)
-        importance *= importance.sum() / len(seen) / (truth @ totals)[:, None]
     offsets = np.array([_log_prior(labels, example.prior) for example in examples])
 
     def loss_and_gradient(flat: Floats) -> tuple[float, Floats]:

@@ -17,6 +17,7 @@ from agl.text.tokens import Pos, Token
 _KANA = re.compile("[ぁ-ゖァ-ヺ]")
 _HAN = re.compile("[々㐀-䶿一-鿿]")
 _LAUGHTER = re.compile(r"(?:[ah]{2,}|(?:he)+h?|(?:lo)+l|w+)")
+_JAPANESE_LAUGHTER = re.compile("ww+")
 _ELISION = re.compile(r"(?:[cdjlmnst]|qu)'[aeiouh].+")
 
 
@@ -35,8 +36,11 @@ class _Word(Enum):
 
 
 def detect(tokens: tuple[Token, ...]) -> Language:
-    """A mixed line is Japanese, unless it is English that quotes a word. No words is English."""
+    """A mixed line is Japanese, unless it is English that quotes a word."""
     words = [token for token in tokens if token.is_word and not token.surface.isdigit()]
+    if all(_JAPANESE_LAUGHTER.fullmatch(word.surface) for word in words):
+        japanese = words or any(token.surface in "。、・" for token in tokens)
+        return Language.JAPANESE if japanese else Language.ENGLISH
     letters = "".join(token.surface for token in words)
     kana, han = len(_KANA.findall(letters)), "".join(_HAN.findall(letters))
     latin = [t for t in words if _is_latin(t.surface[0]) and t.pos is not Pos.NAME]
@@ -70,7 +74,7 @@ def _is_chinese(han: str, kana: int, words: list[Token]) -> bool:
         return telling > kana
     if telling or any(word in han for word in chinese["words"].split()):
         return True
-    # Japanese without kana is a few compounds (準備完了); Chinese falls apart into single characters.
+    # Japanese without kana is compounds (準備完了); Chinese falls apart into lone characters.
     singles = sum(len(word.surface) == 1 and word.pos is not Pos.NUMBER for word in words)
     return len(han) >= 4 and singles >= 0.45 * len(han)
 

@@ -42,6 +42,10 @@ class Match(Generic[T]):
     stop: int
     span: Span
 
+    @property
+    def indices(self) -> range:
+        return range(self.first, self.stop)
+
 
 @dataclass(slots=True)
 class _Node(Generic[T]):
@@ -80,11 +84,15 @@ class PhraseMatcher(Generic[T]):
 
     def longest(self, line: Line) -> list[Match[T]]:
         """Matches that do not overlap; the leftmost wins, and then the longest."""
-        kept: list[Match[T]] = []
-        for match in self.find(line):
-            if not kept or match.first >= kept[-1].stop:
-                kept.append(match)
-        return kept
+        return without_overlaps(self.find(line))
+
+
+def without_overlaps(matches: Iterable[Match[T]]) -> list[Match[T]]:
+    kept: list[Match[T]] = []
+    for match in matches:
+        if not kept or match.first >= kept[-1].stop:
+            kept.append(match)
+    return kept
 
 
 def _wordings(phrase: str) -> Iterator[str]:

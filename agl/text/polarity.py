@@ -1,18 +1,22 @@
 """Finds the words of a line that carry feeling, and what negation and emphasis make of them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
+from agl.text.harsh import HarshPhrase, Kind
 from agl.text.line import Line
 from agl.text.negation import is_negated
-from agl.text.phrases import PhraseMatcher
+from agl.text.phrases import Match, PhraseMatcher
 from agl.text.resources import entries, table, word_set
 from agl.text.tokens import Pos, Token, tokenise
 
 STRENGTHS = {"very_positive": 2, "positive": 1, "neutral": 0, "negative": -1, "very_negative": -2}
 LEXICONS = ("polarity/en", "polarity/ja")
 
+_HARSHNESS = {Kind.MILD: -1, Kind.SEVERE: -2, Kind.THREAT: -2}
+_CONTRAST_REACH = 12
 _DESCRIBING = (Pos.ADJECTIVE, Pos.NOUN, Pos.ADVERB)
 
 
@@ -34,21 +38,30 @@ class Cue:
         return self.strength * self.emphasis
 
 
-def find_cues(line: Line) -> list[Cue]:
-    cues = [
-        Cue(m.value, m.first, m.stop, is_negated(line, m), _emphasis(line.tokens, m.first, m.stop))
-        for m in _lexicon().longest(line)
-        if m.value
-    ]
-    return cues + [
-        Cue(strength, index, index + 1)
-        for index, token in enumerate(line.tokens)
-        if token.pos is Pos.EMOJI and (strength := _face_strength(token.lemma))
-    ]
+def find_cues(line: Line, harsh: Iterable[HarshPhrase] = ()) -> list[Cue]:
+    """The lexicon's cues and the faces. Harsh phrases, if given, outrank the words inside them."""
+    cues = [_cue(line, p.match, _HARSHNESS[p.kind]) for p in harsh if p.kind in _HARSHNESS]
+    taken = {index for cue in cues for index in range(cue.first, cue.stop)}
+    words = [m for m in _lexicon().longest(line) if m.value and taken.isdisjoint(m.indices)]
+    starts = {match.first for match in words}
+    for match in words:
+        # In "fucking brilliant" and すごく悲しい the first word only stresses the second.
+        stresses = line.tokens[match.first].form in word_set("intensifiers", *LEXICONS)
+        if not (stresses and match.first + 1 in starts):
+            cues.append(_cue(line, match, match.value))
+    for index, token in enumerate(line.tokens):
+        if token.pos is Pos.EMOJI and (strength := _face_strength(token.lemma)):
+            cues.append(Cue(strength, index, index + 1))
+    return cues
 
 
 def is_sarcastic(line: Line) -> bool:
     return bool(_sarcasm().find(line))
+
+
+def _cue(line: Line, match: Match[Any], strength: int) -> Cue:
+    emphasis = _emphasis(line.tokens, match.first, match.stop)
+    return Cue(strength, match.first, match.stop, is_negated(line, match), emphasis)
 
 
 def _emphasis(tokens: tuple[Token, ...], first: int, stop: int) -> float:
@@ -59,7 +72,7 @@ def _emphasis(tokens: tuple[Token, ...], first: int, stop: int) -> float:
     elif nearby & word_set("softeners", *LEXICONS):
         emphasis = 0.7
     # In "slow, but I love it" the last word goes to what follows the "but".
-    if _spellings(tokens[stop:]) & word_set("contrasts", *LEXICONS):
+    if _spellings(tokens[stop : stop + _CONTRAST_REACH]) & word_set("contrasts", *LEXICONS):
         emphasis *= 0.4
     return emphasis
 
@@ -93,8 +106,7 @@ def _lexicon() -> PhraseMatcher[int]:
         for name, strength in STRENGTHS.items()
         for phrase in entries(lexicon, name)
     }
-    threats = dict.fromkeys(entries("abuse", "threat"), STRENGTHS["very_negative"])
-    return PhraseMatcher(dict(_dictionary_spellings(written)) | written | threats)
+    return PhraseMatcher(dict(_dictionary_spellings(written)) | written)
 
 
 def _dictionary_spellings(lexicon: dict[str, int]) -> Iterator[tuple[str, int]]:

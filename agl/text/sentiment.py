@@ -8,6 +8,7 @@ from math import tanh
 
 from agl.text.classifier import LinearClassifier
 from agl.text.features import ngrams
+from agl.text.harsh import HarshPhrase, Kind, find_harsh_phrases
 from agl.text.language import Language
 from agl.text.line import Line
 from agl.text.polarity import Cue, find_cues, is_sarcastic
@@ -22,11 +23,11 @@ class Polarity(StrEnum):
     NEGATIVE = "negative"
 
 
-# The corpora hold too little sarcasm and litotes for the model to trust them as it should.
-_PRIORS = {
-    "sarcasm": {"positive": 0.02, "neutral": 0.08, "negative": 0.9},
-    "litotes": {"positive": 0.55, "neutral": 0.35, "negative": 0.1},
-}
+# Weights learnt on long lines would be blown up in a line of one word.
+_LOUDEST_NGRAM = 0.4
+_HOSTILE = {"positive": 0.0005, "neutral": 0.02, "negative": 0.98}
+_WARM = {"positive": 0.9, "neutral": 0.08, "negative": 0.02}
+_LITOTES = {"positive": 0.55, "neutral": 0.35, "negative": 0.1}
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,12 +46,9 @@ def read_sentiment(line: Line) -> Sentiment:
     if line.language is Language.UNSUPPORTED or not line.tokens:
         unread = {label.value: float(label is Polarity.NEUTRAL) for label in Polarity}
         return Sentiment(Polarity.NEUTRAL, 0.0, 0.0, 0.0, unread)
-    cues = find_cues(line)
-    found = _features(line, cues)
-    prior = next(
-        (odds for name, odds in _PRIORS.items() if f"{line.language}:{name}" in found), None
-    )
-    chances = shipped_model().probabilities(found, prior)
+    harsh = find_harsh_phrases(line)
+    cues = find_cues(line, harsh)
+    chances = shipped_model().probabilities(_features(line, cues), _prior(line, cues, harsh))
     label = max(Polarity, key=chances.__getitem__)
     intensity = _intensity(line, cues, feeling=1 - chances[Polarity.NEUTRAL])
     lean = chances[Polarity.POSITIVE] - chances[Polarity.NEGATIVE]
@@ -65,14 +63,30 @@ def shipped_model() -> LinearClassifier:
 
 
 def features(line: Line) -> dict[str, float]:
-    return _features(line, find_cues(line))
+    return _features(line, find_cues(line, find_harsh_phrases(line)))
+
+
+def _prior(line: Line, cues: list[Cue], harsh: list[HarshPhrase]) -> Mapping[str, float] | None:
+    """The corpora hold too few threats, sarcasm, litotes and lone smileys to teach their force."""
+    meant = (phrase.kind for phrase in harsh if phrase.at_listener)
+    if Kind.THREAT in meant or is_sarcastic(line):
+        return _HOSTILE
+    is_all_praise = sum(cue.stop - cue.first for cue in cues if cue.value > 0) == len(line.tokens)
+    if is_all_praise:
+        return _WARM
+    return _LITOTES if _is_litotes(cues) else None
+
+
+def _is_litotes(cues: list[Cue]) -> bool:
+    return bool(cues) and all(cue.negated and cue.strength < 0 for cue in cues)
 
 
 def _features(line: Line, cues: list[Cue]) -> dict[str, float]:
     # A negated word is hidden from the n-grams, which would read "don't hate" as hate.
     negated = {index for cue in cues if cue.negated for index in range(cue.first, cue.stop)}
     summary = _feeling(line, cues) | _delivery(line)
-    return ngrams(line, hidden=negated) | {f"{line.language}:{k}": v for k, v in summary.items()}
+    wording = {name: min(value, _LOUDEST_NGRAM) for name, value in ngrams(line, negated).items()}
+    return wording | {f"{line.language}:{k}": v for k, v in summary.items()}
 
 
 def _feeling(line: Line, cues: list[Cue]) -> dict[str, float]:
@@ -89,7 +103,7 @@ def _feeling(line: Line, cues: list[Cue]) -> dict[str, float]:
         "more negative": total < 0,
         "ends positive": last.value > 0,
         "ends negative": last.value < 0,
-        "litotes": all(cue.negated and cue.strength < 0 for cue in cues),
+        "litotes": _is_litotes(cues),
         "denied praise": any(cue.negated and cue.strength > 0 for cue in cues),
         "asks about feeling": line.text.endswith("?"),
         "short and positive": tanh(max(total, 0) * 3 / len(line.tokens)),

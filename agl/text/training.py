@@ -12,9 +12,7 @@ from agl.text.line import Line
 from agl.text.sentiment import Polarity
 
 # The project's own examples are few, and the only ones that are chat with a game character.
-_OWN_SENTIMENT_WEIGHT = 8.0
-# NAIST is one robot nagging about five chores, so in it even "game" and "room" are negative.
-_NAIST_WEIGHT = 0.5
+_OWN_SENTIMENT_WEIGHT = 5.0
 
 
 def train(corpora: Path) -> list[Path]:
@@ -30,7 +28,7 @@ def train(corpora: Path) -> list[Path]:
 def train_sentiment(corpora: Path) -> LinearClassifier:
     sources = [
         (read(locate(corpora, GOEMOTIONS), "train"), 1.0),
-        (read(locate(corpora, NAIST), "train"), _NAIST_WEIGHT),
+        (read(locate(corpora, NAIST), "train"), 1.0),
     ]
     for language in ("ja", "en"):
         insults = [r for r in examples(f"abuse-{language}", "train") if r.label == abuse.ABUSIVE]
