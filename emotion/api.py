@@ -15,7 +15,6 @@ from agl.core.api.paging import page
 from agl.core.api.parsing import parse, read_json, validate
 from agl.core.api.views import ApiView
 from emotion import schemas
-from emotion.domain.facts import Unreadable
 from emotion.domain.rulebook import Rulebook
 from emotion.models import Event, PlayerState
 from emotion.services import feedback, feelings, recording, stats
@@ -30,10 +29,7 @@ class RecordingView(ApiView):
     def submission(self, event: schemas.EventRequest, book: Rulebook) -> Submission:
         if event.force_ml:
             self.caller.require_server("force a model call")
-        try:
-            return event.submission(self.caller.player_or_own(event.player_id)).read(book)
-        except Unreadable as error:
-            raise invalid(error.attr, str(error)) from None
+        return event.submission(self.caller.player_or_own(event.player_id), book)
 
     @cached_property
     def own_player_pk(self) -> int:
@@ -48,6 +44,7 @@ class RecordingView(ApiView):
 
 
 class AnalyzeView(RecordingView):
+    max_body_bytes = schemas.MAX_EVENT_SIZE
     default_wait_ms = 0
 
     @extend_schema(request=schemas.EventRequest, responses=schemas.EventAnswer, tags=["emotion"])
@@ -77,7 +74,7 @@ class BatchView(RecordingView):
         accepted: dict[int, Submission] = {}
         for index, item in enumerate(batch.events):
             try:
-                event = parse(schemas.EventRequest, item, max_size=AnalyzeView.max_body_bytes)
+                event = parse(schemas.EventRequest, item, max_size=schemas.MAX_EVENT_SIZE)
                 accepted[index] = self.submission(event, book)
                 wait_ms = max(wait_ms, event.wait_ms or 0)
             except APIException as error:

@@ -16,7 +16,7 @@ from pydantic import (
     model_validator,
 )
 
-from agl.core.api.errors import ErrorItem
+from agl.core.api.errors import ErrorItem, invalid
 from agl.core.api.paging import PageQuery
 from agl.core.api.schemas import (
     NO_CONTROL_CHARACTERS,
@@ -29,11 +29,13 @@ from agl.core.api.schemas import (
 from agl.core.names import fold
 from agl.core.storable import check_storable
 from emotion.domain.avatar import MoodView
-from emotion.domain.facts import KNOWN_FIELDS, MAX_WARNINGS, key_of
+from emotion.domain.facts import KNOWN_FIELDS, MAX_WARNINGS, Unreadable, key_of
+from emotion.domain.rulebook import Rulebook
 from emotion.services.answers import Answer
 from emotion.services.submissions import Submission
 
 MAX_BATCH = 1000
+MAX_EVENT_SIZE = 64 * 1024
 MAX_FIELDS = 100
 MAX_TEXT_LENGTH = 2000
 EARLIEST_YEAR, LATEST_YEAR = 1970, 9000
@@ -95,9 +97,9 @@ class EventRequest(RequestSchema):
     force_ml: bool = False
     wait_ms: WaitMs | None = None
 
-    def submission(self, player_id: str | None) -> Submission:
+    def submission(self, player_id: str | None, book: Rulebook) -> Submission:
         strays = list(self.model_extra or ())[:MAX_WARNINGS]
-        return Submission(
+        sent = Submission(
             type=self.type[:100],  # lower case can be longer
             data=self.data or {},
             context=self.context or {},
@@ -108,6 +110,10 @@ class EventRequest(RequestSchema):
             force_ml=self.force_ml,
             warnings=[warning for name in strays if (warning := _stray_warning(name[:64]))],
         )
+        try:
+            return sent.read(book)
+        except Unreadable as error:
+            raise invalid(error.attr, str(error)) from None
 
 
 @lru_cache(maxsize=1024)

@@ -50,7 +50,7 @@ def run(*writes: Write) -> None:
     if connection.vendor == "postgresql":
         _run_on_postgres(wanted)
     else:
-        _run_on_sqlite(wanted)
+        run_portably(*wanted)
 
 
 def _run_on_postgres(writes: list[Write]) -> None:
@@ -69,7 +69,8 @@ def _from_json_sql(model: type[Model], columns: tuple[str, ...], on_conflict: st
     )
 
 
-def _run_on_sqlite(writes: list[Write]) -> None:
+def run_portably(*writes: Write) -> None:
+    """As `run`, a row at a time, for any database and any kind of column."""
     with transaction.atomic(savepoint=False), connection.cursor() as cursor:
         for model, rows, on_conflict in writes:
             fields = {name: _columns(model)[name] for name in rows[0]}

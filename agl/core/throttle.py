@@ -4,7 +4,10 @@ import hashlib
 import math
 import time
 
+from django.conf import settings
 from django.db import connection
+from django.db.models import F
+from django.http import HttpRequest
 
 from agl.core.models import RateWindow
 
@@ -22,15 +25,31 @@ COUNT_REQUEST = f"""
 def seconds_to_wait(key: str, limit: int, *, window_seconds: int = 60, weight: int = 1) -> int:
     """Count a request. Zero means that it is within the limit."""
     now = time.time()
-    digest = hashlib.sha256(key.encode()).hexdigest()  # keys hold addresses and player ids
     with connection.cursor() as cursor:
         cursor.execute(
             COUNT_REQUEST,
-            {"key": digest, "now": now, "ends_at": now + window_seconds, "weight": weight},
+            {"key": _digest(key), "now": now, "ends_at": now + window_seconds, "weight": weight},
         )
         count, ends_at = cursor.fetchone()
     return math.ceil(ends_at - now) if count > limit else 0
 
 
+def give_back(key: str) -> None:
+    """Take the last request off the count."""
+    RateWindow.objects.filter(key=_digest(key), count__gt=0).update(count=F("count") - 1)
+
+
+def address_of(request: HttpRequest) -> str:
+    """Clients can write anything in X-Forwarded-For, so only our own proxies' part counts."""
+    hops = [*request.META.get("HTTP_X_FORWARDED_FOR", "").split(","), request.META["REMOTE_ADDR"]]
+    hops = [hop.strip() for hop in hops if hop.strip()]
+    return str(hops[-min(settings.AGL_PROXIES + 1, len(hops))]) if hops else ""
+
+
 def delete_ended_windows() -> None:
     RateWindow.objects.filter(ends_at__lt=time.time()).delete()
+
+
+def _digest(key: str) -> str:
+    """Keys hold addresses and player ids, which need not be kept."""
+    return hashlib.sha256(key.encode(errors="replace")).hexdigest()

@@ -1,0 +1,3 @@
+from emotion.admin import events, rules, unknown
+
+__all__ = ["events", "rules", "unknown"]

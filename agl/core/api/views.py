@@ -93,7 +93,7 @@ class ApiView(OpenView):
             key = f"player:{caller.game.pk}:{caller.player_id}"
             limit = settings.AGL_PLAYER_REQUESTS_PER_MINUTE
         else:
-            key = f"address:{self.request.META['REMOTE_ADDR']}"
+            key = f"address:{throttle.address_of(self.request._request)}"
             limit = settings.AGL_ANONYMOUS_REQUESTS_PER_MINUTE
         if wait := throttle.seconds_to_wait(key, limit, weight=weight):
             raise Throttled(wait, f"The limit is {limit} requests a minute.")

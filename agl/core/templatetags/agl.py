@@ -11,6 +11,11 @@ register = template.Library()
 register.filter("dollars", format_dollars)
 
 
+@register.filter
+def share_of(part: int, whole: int) -> str:
+    return f"{100 * part / whole:.3g}%" if whole else "0%"
+
+
 @register.inclusion_tag("agl/chart.html")
 def chart(chart: Chart) -> dict[str, Any]:
     return {"chart": chart, "spec": json.dumps(asdict(chart))}
