@@ -15,6 +15,15 @@ settings.register_profile(
 settings.load_profile("agl")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="also run the fault and fuzz tests")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("slow") and not item.config.getoption("--slow"):
+        pytest.skip("slow: run with --slow")
+
+
 @pytest.fixture(autouse=True)
 def _forget_other_tests():
     fresh.forget_all()

@@ -12,6 +12,8 @@ os.environ.update(
     AGL_ANONYMOUS_GAME="",
     AGL_ANTHROPIC_API_KEY="",
     AGL_ANTHROPIC_BASE_URL="http://127.0.0.1:9",
+    AGL_REVIEW_SAMPLE_RATE="0",
+    AGL_LOG_LEVEL="WARNING",
     REDIS_URL="",
     # Playwright runs an event loop in the test's thread, which Django mistakes for async code.
     DJANGO_ALLOW_ASYNC_UNSAFE="true",

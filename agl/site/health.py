@@ -38,3 +38,14 @@ class HealthView(OpenView):
                 oldest_job_age_seconds=age,
             )
         )
+
+
+class Liveness(BaseModel):
+    status: Literal["ok"] = "ok"
+
+
+class LivenessView(OpenView):
+    @extend_schema(responses=Liveness, tags=["operations"])
+    def get(self, request: Request) -> Response:
+        """200 while the process answers at all. A restart would not mend the database."""
+        return Response(Liveness())

@@ -29,11 +29,20 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
+AGL_METRICS_TOKEN = env.str("AGL_METRICS_TOKEN", "")
+HTTPS = env.bool("AGL_HTTPS", False)
+AGL_PROXIES = env.int("AGL_PROXIES", 1 if HTTPS else 0)
+if HTTPS:  # a proxy in front ends TLS
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_REDIRECT_EXEMPT = [r"^health", r"^metrics$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 LOGIN_URL = "admin:login"
 LOGIN_REDIRECT_URL = "admin:index"
 CORS_URLS_REGEX = AGL_API_PATHS = r"^/(api/v1/|(analyze|stats|cache/clear|health(/\w+)?)/?$)"
 CORS_ALLOW_HEADERS = [*default_headers, "x-api-key"]
-CORS_EXPOSE_HEADERS = ["retry-after"]
+CORS_EXPOSE_HEADERS = ["retry-after", "x-request-id"]
 
 # The product
 
@@ -45,6 +54,7 @@ AGL_ANTHROPIC_BASE_URL = env.str("AGL_ANTHROPIC_BASE_URL", "") or "https://api.a
 AGL_FAST_MODEL = env.str("AGL_FAST_MODEL", "") or "claude-haiku-5-5"
 AGL_STRONG_MODEL = env.str("AGL_STRONG_MODEL", "") or "claude-sonnet-5-5"
 AGL_MODEL_TIMEOUT_SECONDS = env.float("AGL_MODEL_TIMEOUT_SECONDS", 10)
+AGL_REVIEW_SAMPLE_RATE = env.float("AGL_REVIEW_SAMPLE_RATE", 0.02)
 AGL_JOB_THREADS = env.int("AGL_JOB_THREADS", 8)
 AGL_WEB_THREADS = env.int("AGL_WEB_THREADS", 48)
 AGL_DATABASE_POOL_SIZE = env.int("AGL_DATABASE_POOL_SIZE", 12)
@@ -53,6 +63,7 @@ AGL_DATABASE_POOL_SIZE = env.int("AGL_DATABASE_POOL_SIZE", 12)
 
 INSTALLED_APPS = [
     "agl.site",
+    "agl.site.playground",
     "unfold",
     "unfold.contrib.filters",
     "django.contrib.admin",
@@ -73,6 +84,7 @@ INSTALLED_APPS = [
     "rei",
 ]
 MIDDLEWARE = [
+    "agl.site.middleware.observe",
     "django.middleware.security.SecurityMiddleware",
     "corsheaders.middleware.CorsMiddleware",
     "agl.core.api.middleware.api_shortcut",  # API requests go no further
@@ -146,11 +158,14 @@ vars().update(env.email_url_config(env.str("EMAIL_URL", "") or "consolemail://")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"json": {"()": "agl.site.logs.JsonFormatter", "exception_messages": DEBUG}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    # Django's own handler would mail request data, keys included, to the admins.
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {
+        "agl": {"level": env.str("AGL_LOG_LEVEL", "").upper() or "INFO"},
+        # Django's own handler would mail request data, keys included, to the admins.
+        "django": {"handlers": [], "level": "ERROR"},
+    },
 }
 
 # API
@@ -183,5 +198,6 @@ UNFOLD = {
     "SITE_FAVICONS": [{"rel": "icon", "href": lambda request: static("agl/icon.svg")}],
     "STYLES": [lambda request: static("agl/admin.css")],
     "SCRIPTS": [lambda request: static("agl/charts.js")],
+    "DASHBOARD_CALLBACK": "agl.site.admin.home.home_context",
     "SIDEBAR": {"navigation": "agl.site.navigation.sidebar"},
 }

@@ -4,7 +4,9 @@ from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 
 from agl.core.admin.pages import page_urls
-from agl.site.health import HealthView
+from agl.site.health import HealthView, LivenessView
+from agl.site.login import login
+from agl.site.metrics import metrics_view
 
 urlpatterns = [
     path("", include("emotion.urls")),
@@ -12,9 +14,13 @@ urlpatterns = [
     path("", include("rei.urls")),
     path("", include("agl.core.urls")),
     path("health", HealthView.as_view()),
+    path("health/ready", HealthView.as_view()),
+    path("health/live", LivenessView.as_view()),
+    path("metrics", metrics_view),
     path("api/schema", SpectacularAPIView.as_view(), name="schema"),
     path("api/docs", SpectacularSwaggerView.as_view(url_name="schema"), name="api-docs"),
     *page_urls(),
+    path("admin/login/", login),
     path("admin/", admin.site.urls),
     path("", RedirectView.as_view(pattern_name="admin:index")),
 ]

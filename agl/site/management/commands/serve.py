@@ -2,6 +2,7 @@ import multiprocessing
 import os
 import signal
 import socket
+import tempfile
 import threading
 from importlib import import_module
 from typing import Any
@@ -42,7 +43,7 @@ class Command(DatabaseCommand):
         self.stdout.write(f"Serving {url}  (API docs at {url}/api/docs)")
         self.stdout.flush()
         connections.close_all()  # the web processes are forks, and must not share one
-        Granian(
+        server = Granian(
             "agl.site.wsgi:application",
             address=address,
             port=port,
@@ -54,15 +55,16 @@ class Command(DatabaseCommand):
             respawn_failed_workers=True,
             workers_kill_timeout=SHUTDOWN_SECONDS,
             log_level=LogLevels.error,
-        ).serve(target_loader=load_application, wrap_loader=False)
+        )
+        with tempfile.TemporaryDirectory(prefix="agl-metrics-") as shared_by_workers:
+            os.environ["PROMETHEUS_MULTIPROC_DIR"] = shared_by_workers
+            server.serve(target_loader=load_application, wrap_loader=False)
 
 
 def free_address(host: str, port: int) -> str:
     """Granian would share a busy port with the server that is already on it."""
     try:
-        family, *_, address = socket.getaddrinfo(
-            host or None, port, type=socket.SOCK_STREAM
-        )[0]
+        family, *_, address = socket.getaddrinfo(host or None, port, type=socket.SOCK_STREAM)[0]
         socket.create_server((str(address[0]), port), family=family).close()
     except (OSError, OverflowError) as error:
         raise CommandError(f"Cannot listen on {host}:{port}: {error}") from error

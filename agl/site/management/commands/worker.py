@@ -1,11 +1,15 @@
+from pathlib import Path
 from typing import Any
 
+from celery.signals import worker_ready
 from django.conf import settings
 from django.core.management.base import CommandError, CommandParser
 
 from agl.core.background import start_background_work
 from agl.core.management.base import DatabaseCommand
 from agl.site.celery import app
+
+HEARTBEAT_SECONDS = 2
 
 
 class Command(DatabaseCommand):
@@ -15,10 +19,21 @@ class Command(DatabaseCommand):
         parser.add_argument(
             "--concurrency", type=int, default=settings.AGL_JOB_THREADS, help="jobs at once"
         )
+        parser.add_argument(
+            "--heartbeat-file", type=Path, help="touched every few seconds, for a health check"
+        )
 
-    def handle(self, *args: Any, concurrency: int, **options: Any) -> None:
+    def handle(
+        self, *args: Any, concurrency: int, heartbeat_file: Path | None, **options: Any
+    ) -> None:
         if not settings.REDIS_URL:
             raise CommandError("Set REDIS_URL. Without Redis, `agl serve` runs the jobs itself.")
+        if heartbeat_file:
+            # On Celery's own timer, which stops if the consumer hangs.
+            def start_beating(sender: Any, **kwargs: Any) -> None:
+                sender.controller.timer.call_repeatedly(HEARTBEAT_SECONDS, heartbeat_file.touch)
+
+            worker_ready.connect(start_beating, weak=False)
         start_background_work(runs_jobs=True)
         self.stdout.write(f"Running up to {concurrency} jobs at once")
         self.stdout.flush()
