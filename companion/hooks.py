@@ -8,8 +8,13 @@ from agl.core.models import Game, Player
 from companion import content, reader
 from companion.models import Conversation, Message
 from companion.services import affection, characters
+from companion.services.review import upkeep
 
 registry.audits.register("affection")(affection.audit)
+registry.seeds.register("reviewers")(upkeep.add_reviewer_group)
+registry.exporters.register("review")(upkeep.export)
+registry.erasers.register("review")(upkeep.erase)
+registry.expired_rows.register("review items")(upkeep.emptied_items)
 
 
 @registry.seeds.register("companion")

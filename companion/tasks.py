@@ -1,5 +1,6 @@
-"""Imported by every process, so that each can run the reply job."""
+"""Imported by every process, so that each can run the app's jobs."""
 
 from companion.services.replies import REPLY
+from companion.services.review import repairs, retraining
 
-__all__ = ["REPLY"]
+__all__ = ["REPLY", "repairs", "retraining"]

@@ -1,6 +1,7 @@
 from companion.models.characters import Character, CrisisContacts
 from companion.models.conversations import AffectionEntry, Conversation, SentimentLoop
 from companion.models.messages import Message
+from companion.models.review import ModelVersion, ReviewFlag, ReviewItem, Verdict
 
 __all__ = [
     "AffectionEntry",
@@ -8,5 +9,9 @@ __all__ = [
     "Conversation",
     "CrisisContacts",
     "Message",
+    "ModelVersion",
+    "ReviewFlag",
+    "ReviewItem",
     "SentimentLoop",
+    "Verdict",
 ]

@@ -76,7 +76,9 @@ def _reread(message: Message, corrected: Reading | None, reason: Reason) -> int:
     conversation, loop = message.conversation, message.loop
     day = message.created_at.astimezone(message.game.zone).date()
 
-    now = Relationship(conversation.level, conversation.gained_on(day), loop and loop.to_loop())
+    now = Relationship(
+        conversation.level, conversation.gained_on(day), loop.to_loop() if loop else None
+    )
     if message.repair:
         now = now.with_repair(Repair(**message.repair).reversed)
     message.corrected_reading, message.repair = corrected_reading, None

@@ -14,6 +14,7 @@ from companion.domain.persona import Persona
 from companion.domain.reading import Reading, Speaker
 from companion.models import Character, CrisisContacts
 from companion.reader import read
+from companion.services.review import lessons
 
 
 def get_persona(game: Game, slug: str) -> Persona:
@@ -31,7 +32,14 @@ def find_persona(game: Game, slug: str) -> Persona | None:
 def read_line(game: Game, slug: str, text: str, speaker: Speaker) -> Reading:
     """The one place where a game's lines are read."""
     persona = get_persona(game, slug)
-    return read(text, speaker, persona.profile, names=persona.names)
+    return read(
+        text,
+        speaker,
+        persona.profile,
+        names=persona.names,
+        correction=lessons.correction_for(game, slug, speaker, text),
+        adaptation=lessons.adaptation_for(game),
+    )
 
 
 def install_default() -> Character:

@@ -22,6 +22,7 @@ from companion.domain.turns import Turn
 from companion.models import Conversation, Message, SentimentLoop
 from companion.reader import line_key
 from companion.services import affection, awareness, characters, replies
+from companion.services.review import intake
 
 # Enough to hold her last ten replies, with room for lines that went unanswered.
 RECENT_LINES = 30
@@ -62,12 +63,14 @@ def deliver(message: Message) -> Message:
     return posted().filter(pk=message.pk).first() or message  # unless erased meanwhile
 
 
+@transaction.atomic
 def report(message: Message, comment: str) -> datetime:
+    affection.locked_players().filter(pk=message.player_id).first()
     message.reported_at = message.reported_at or timezone.now()
     message.report_comment = comment or message.report_comment
-    Message.objects.filter(pk=message.pk).update(
-        reported_at=message.reported_at, report_comment=message.report_comment
-    )
+    stored = Message.objects.filter(pk=message.pk)
+    if stored.update(reported_at=message.reported_at, report_comment=message.report_comment):
+        intake.after_report(message)
     return message.reported_at
 
 
@@ -144,6 +147,7 @@ def _take_turn(game: Game, player: Player, sent: Sent, reading: Reading) -> Mess
     Message.objects.bulk_create(lines)
     affection.post(conversation, message, step.changes)
     conversation.save()
+    intake.after_turn(message)
     return message
 
 
@@ -157,7 +161,9 @@ def _weigh(message: Message, turn: Turn, earlier: Sequence[Turn]) -> Step:
     conversation, today = message.conversation, message.game.today()
     stored_loop = conversation.loops.order_by("-pk").first()
     before = Relationship(
-        conversation.level, conversation.gained_on(today), stored_loop and stored_loop.to_loop()
+        conversation.level,
+        conversation.gained_on(today),
+        stored_loop.to_loop() if stored_loop else None,
     )
     alike = conversation.messages.filter(line_key=message.line_key, speaker=turn.speaker)
     step = advance(before, earlier, turn, times_said=alike[:WORN_OUT_AFTER].count())

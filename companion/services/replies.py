@@ -21,6 +21,7 @@ from companion.domain.scene import Scene
 from companion.models import Message
 from companion.reader import line_key
 from companion.services import affection, awareness, characters
+from companion.services.review import intake
 
 MAX_TOKENS = 400
 MAX_REPLY_LENGTH = 600
@@ -119,6 +120,7 @@ def _finish(job: Job) -> None:
     )
     if message.is_crisis:
         affection.refund_crisis(message)
+    intake.after_labels(message)
 
 
 def _use(message: Message, written: ModelReply) -> None:

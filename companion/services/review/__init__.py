@@ -1,0 +1,1 @@
+"""Staff review how lines were read, and the reader learns from their verdicts."""

@@ -1,0 +1,52 @@
+"""The Reviewer group, and review's part in erasing, exporting and pruning."""
+
+from datetime import datetime
+from typing import Any
+
+from django.apps import apps
+from django.contrib.auth.management import create_permissions
+from django.contrib.auth.models import Group, Permission
+from django.db.models import Exists, F, OuterRef, QuerySet
+
+from agl.core.models import Game, Player
+from companion.models import ReviewFlag, ReviewItem
+from companion.services.review import queue
+
+REVIEWER_GROUP = "Reviewer"
+
+
+def add_reviewer_group() -> None:
+    group, is_new = Group.objects.get_or_create(name=REVIEWER_GROUP)
+    if is_new:
+        # Seeds run before Django has made the permissions of the apps that come later.
+        create_permissions(apps.get_app_config("companion"), verbosity=0)
+        group.permissions.add(
+            Permission.objects.get(content_type__app_label="companion", codename="review_lines")
+        )
+
+
+def export(player: Player) -> dict[str, Any]:
+    flags = ReviewFlag.objects.filter(message__player=player).order_by("pk")
+    fields = {"outcome": F("verdict__outcome"), "judged_at": F("verdict__created_at")}
+    rows = flags.values("message", "reason", "created_at", **fields, labels=F("verdict__labels"))
+    return {"flags": list(rows)}
+
+
+def erase(player: Player) -> None:
+    """Take the player's lines out of the queue. A line that was never judged leaves no trace."""
+    theirs = ReviewFlag.objects.filter(message__player=player)
+    items = ReviewItem.objects.filter(pk__in=theirs.values("item"))
+    in_order = items.order_by("character", "speaker", "line_key")  # as a turn takes them
+    locked = list(in_order.select_for_update())
+    theirs.delete()
+    for item in locked:
+        queue.place(item)
+    _empty(ReviewItem.objects.filter(pk__in=[item.pk for item in locked])).delete()
+
+
+def emptied_items(game: Game, cutoff: datetime) -> QuerySet[ReviewItem]:
+    return _empty(ReviewItem.objects.filter(game=game, waiting_since__lt=cutoff))
+
+
+def _empty(items: QuerySet[ReviewItem]) -> QuerySet[ReviewItem]:
+    return items.filter(~Exists(ReviewFlag.objects.filter(item=OuterRef("pk"))), revision=0)
