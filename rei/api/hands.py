@@ -91,7 +91,7 @@ class HandsView(ApiView):
         return named, hands.read_file(files[0].read()) if len(files) == 1 else _read_each(files)
 
 
-def _read_each(files: list[UploadedFile]) -> Iterator[ReadHand | Rejection]:
+def _read_each(files: list[UploadedFile[bytes]]) -> Iterator[ReadHand | Rejection]:
     """Among several files, one that is no hand history does not stop the others."""
     for file in files:
         name = file.name or ""

@@ -53,11 +53,14 @@ def store(
     """Each batch commits by itself: an import that is cut short is finished by repeating it."""
     done = Import()
     unread = iter(read)
-    within_limit = islice(unread, MAX_HANDS)
-    while batch := list(islice(within_limit, BATCH_SIZE)):
+    # Each tape is dropped as soon as its row is made, which keeps memory flat.
+    items = (
+        _row(hand) if isinstance(hand, ReadHand) else hand for hand in islice(unread, MAX_HANDS)
+    )
+    while batch := list(islice(items, BATCH_SIZE)):
         done.rejected += [item for item in batch if isinstance(item, Rejection)]
-        if hands := [item for item in batch if isinstance(item, ReadHand)]:
-            done.hands += _save(game, player_id, [_row(hand) for hand in hands], hero_view_only)
+        if rows := [item for item in batch if isinstance(item, Hand)]:
+            done.hands += _save(game, player_id, rows, hero_view_only)
     if beyond := next(unread, None):
         detail = f"Reading stopped here, after {MAX_HANDS:,} hands. Send the rest separately."
         done.rejected.append(Rejection(beyond.source_id, "too_many_hands", detail))

@@ -33,6 +33,7 @@ class _Rules(pokerkit.State):
 class Betting:
     def __init__(self, spec: HandSpec, players: list[Player], posts: tuple[Post, ...]) -> None:
         self._players = players
+        self._can_bet = sum(1 for player in players if player.behind)
         self._recorded = spec.result is not None
         self._rules = _start_rules(spec, players, posts)
         for index in range(len(players)):
@@ -41,15 +42,14 @@ class Betting:
     @property
     def is_over(self) -> bool:
         """Nobody can bet again in this hand."""
-        return sum(1 for player in self._players if player.behind and not player.folded) < 2
+        return self._can_bet < 2
 
     @property
     def actor(self) -> Player | None:
         if (index := self._rules.actor_index) is None:
             return None
         player = self._players[index]
-        rivals = [rival for rival in self._players if rival is not player and not rival.folded]
-        covers_all = self.is_over and all(player.bet >= rival.bet for rival in rivals)
+        covers_all = self.is_over and all(p.folded or p.bet <= player.bet for p in self._players)
         return None if covers_all else player
 
     def next_street(self) -> None:
@@ -74,6 +74,7 @@ class Betting:
         is_turn = player is self.actor
         if action.type is ActionType.FOLD:
             player.folded = True
+            self._can_bet -= bool(player.behind)
             if is_turn:
                 self._rules.fold()
             return ActionType.FOLD
@@ -91,6 +92,7 @@ class Betting:
         elif is_turn:
             self._rules.check_or_call()
         player.bet_to(amount_to)
+        self._can_bet -= not player.behind
         return taken
 
     def describe(self, player: Player, legal: Legal) -> str:
@@ -161,8 +163,10 @@ def _start_rules(spec: HandSpec, players: list[Player], posts: tuple[Post, ...])
         ):
             last_blind = player
 
-    # Antes do not affect the betting. A token one lets a player with nothing behind sit all-in.
-    stacks: list[Any] = [1 + blinds[player] + player.behind for player in players]
+    # Antes do not affect the betting, but pokerkit wants some forced bet and no empty stack.
+    is_plain = any(blinds.values()) and all(blinds[p] + p.behind for p in players)
+    token_ante = 0 if is_plain else 1
+    stacks: list[Any] = [token_ante + blinds[player] + player.behind for player in players]
     # pokerkit starts the action after the highest positive blind, and swaps them heads-up.
     signed: list[Any] = [blinds[p] if p is last_blind else -blinds[p] for p in players]
     if len(players) == 2:
@@ -177,7 +181,7 @@ def _start_rules(spec: HandSpec, players: list[Player], posts: tuple[Post, ...])
         streets=(preflop, *postflop),
         betting_structure=pokerkit.BettingStructure.NO_LIMIT,
         ante_trimming_status=False,
-        raw_antes=1,
+        raw_antes=token_ante,
         raw_blinds_or_straddles=signed,
         bring_in=0,
         raw_starting_stacks=stacks,

@@ -101,7 +101,7 @@ def _read_hand(source_id: str, fields: dict[str, Any]) -> ReadHand:
     if not 2 <= count <= MAX_SEATS:
         raise HandError("invalid_seats", f"A hand needs 2 to {MAX_SEATS} players.")
     names = _list(fields, "players", count) if "players" in fields else [""] * count
-    table, posts = _forced_bets(fields, count)
+    table, posts = _forced_bets(fields, stacks)
     record = _Record(stacks, posts)
     for line in _list(fields, "actions"):
         try:
@@ -135,13 +135,16 @@ def _read_hand(source_id: str, fields: dict[str, Any]) -> ReadHand:
     return ReadHand(Source.PHH, source_id, spec, tape, currency if len(currency) == 3 else "")
 
 
-def _forced_bets(fields: dict[str, Any], count: int) -> tuple[Table, tuple[Post, ...]]:
+def _forced_bets(fields: dict[str, Any], stacks: list[Chips]) -> tuple[Table, tuple[Post, ...]]:
+    count = len(stacks)
     antes = _amounts(fields, "antes", count)
     blinds = _amounts(fields, "blinds_or_straddles", count, signed=True)
     # Heads-up, the first entry of each list is the button's, though the button is listed last.
     chairs = [1, 0] if count == 2 else list(range(count))
     is_shared = len(set(antes)) == 1
-    ante_type = PostType.ANTE if fields.get("ante_trimming_status") else PostType.DEAD
+    # Without trimming, a player who is short of the ante can still win everyone's in full.
+    is_matched = fields.get("ante_trimming_status") or (is_shared and min(stacks) >= antes[0])
+    ante_type = PostType.ANTE if is_matched else PostType.DEAD
     posts = [
         Post(chair, ante_type, ante) for chair, ante in zip(chairs, antes, strict=True) if ante
     ]

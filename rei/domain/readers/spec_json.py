@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import fields, is_dataclass
+from dataclasses import fields
 from typing import Annotated, Any, Literal
 
 from pydantic import (
@@ -42,6 +42,10 @@ from rei.domain.plain import plain
 from rei.domain.readers.records import MAX_NAME_LENGTH, ReadHand, Rejection, Source
 
 _JSON_START = re.compile(r"\s*(?:\[\s*)?\{")
+_DEFAULTS = {
+    part: [(field.name, field.default) for field in fields(part)]
+    for part in (HandSpec, Table, Seat, Post, Action, StatedResult, StatedNet)
+}
 
 
 def _signed_amount(value: object) -> Chips:
@@ -213,12 +217,17 @@ def spec_to_json(spec: HandSpec) -> dict[str, Any]:
 
 
 def _without_defaults(value: Any) -> Any:
+    if isinstance(value, int | str):
+        return value
     if isinstance(value, tuple):
         return [_without_defaults(item) for item in value]
-    if isinstance(value, Card) or not is_dataclass(value):
+    if isinstance(value, Card | Chips):
         return plain(value)
-    parts = ((field, getattr(value, field.name)) for field in fields(value))
-    return {field.name: _without_defaults(part) for field, part in parts if part != field.default}
+    return {
+        name: _without_defaults(part)
+        for name, default in _DEFAULTS[type(value)]
+        if (part := getattr(value, name)) != default
+    }
 
 
 def is_spec_json(text: str) -> bool:

@@ -72,6 +72,7 @@ def test_tournament_chips_have_no_currency():
         ("PokerStars Hand #1001:", "PokerStars Home Game #1001: {Omaha (1/2) club}"),
         ("Hold'em No Limit ($0.50/$1.00 USD)", "8-Game (Hold'em No Limit, $0.50/$1.00 USD)"),
         ("PokerStars Hand", "```\nPokerStars Hand"),
+        ("($0.50/$1.00 USD)", "($5/$10 USD)"),
         ("6-max", "6-max (Play Money)"),
         ("PokerStars Hand", "Your last hands\n\n*********** # 1 **************\nPokerStars Hand"),
     ],

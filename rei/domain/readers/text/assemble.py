@@ -57,10 +57,14 @@ def _mucks(entry: Entry) -> bool:
 def _table(header: Header, hand: Transcript, entries: list[Entry], button: int) -> Table:
     antes = [post.amount for post in hand.posts if post.type is PostType.ANTE]
     last_chair = max(button, *(entry.chair for entry in entries))
+    # The blind that was posted in full is the one that was played, whatever the header says.
+    with_chips = {entry.chair for entry in entries if entry.staked < entry.stack}
+    posted = {post.type: post.amount for post in hand.posts if post.chair in with_chips}
+    bb = posted.get(PostType.BIG_BLIND, header.bb)
     return Table(
         max_players=max(hand.max_players or MAX_SEATS, last_chair + 1),
-        sb=header.sb,
-        bb=header.bb,
+        sb=min(posted.get(PostType.SMALL_BLIND, header.sb), bb),
+        bb=bb,
         ante=max(antes) if len(antes) > 1 else ZERO,
         bb_ante=antes[0] if len(antes) == 1 else ZERO,
         cap=header.cap,
