@@ -78,7 +78,11 @@ def _client(api_key: str, base_url: str) -> "anthropic.Anthropic":
     import anthropic  # noqa: PLC0415
 
     # With both given, the SDK takes no credentials or address from the environment or the disk.
-    return anthropic.Anthropic(api_key=api_key, base_url=base_url, max_retries=0)
+    # It does add ANTHROPIC_CUSTOM_HEADERS, so the two that carry credentials are pinned.
+    credentials: dict[str, Any] = {"X-Api-Key": api_key, "Authorization": anthropic.omit}
+    return anthropic.Anthropic(
+        api_key=api_key, base_url=base_url, default_headers=credentials, max_retries=0
+    )
 
 
 def _read(message: Any) -> CallResult:

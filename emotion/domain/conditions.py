@@ -111,7 +111,6 @@ def _parse_value(name: str, comparison: str, text: str) -> Value:
     if comparison in ORDERINGS and known.kind not in (COUNT, NUMBER):
         raise BadCondition(f"{known.name} is {known.kind.expected}, so it has no order.")
     read = known.kind.read(value)
-    if read is None:
-        hint = f" Write “{known.name} > 0”." if value == TRUE and known.kind is not FLAG else ""
-        raise BadCondition(f"{known.name} is {known.kind.expected}, never “{value}”.{hint}")
+    if read is None or (read in (TRUE, FALSE) and known.kind is not FLAG):
+        raise BadCondition(f"{known.name} is {known.kind.expected}, never “{value}”.")
     return read

@@ -126,17 +126,20 @@ def _store(job: Job) -> None:
             tally.saved += price_paid(job)
         Event.objects.filter(pk=event.pk).update(**changes)
         if event.player_id and event.emotion == NEUTRAL:
-            # Afterwards, since a request may hold this player while it waits for the job's row.
-            transaction.on_commit(partial(_move_mood, game, book, event, job), robust=True)
+            _move_mood(game, book, event, job)
     for day, tally in sorted(tallies.items()):
         usage.count(game, Feature.EMOTION, tally, on=day)
 
 
 @transaction.atomic
-def _move_mood(game: Game, book: Rulebook, event: Event, job: Job) -> None:
+def _move_mood(game: Game, book: Rulebook, event: Event, job: Job, may_wait: bool = False) -> None:
     """The rules' neutral left the mood alone, so the model's answer counts as a late event."""
-    player = Player.objects.select_for_update(no_key=True).filter(pk=event.player_id).first()
+    players = Player.objects.select_for_update(no_key=True, skip_locked=not may_wait)
+    player = players.filter(pk=event.player_id).first()
     if player is None:
+        # The request that holds this player may be waiting for the job's row, so let go first.
+        if not may_wait:
+            transaction.on_commit(partial(_move_mood, game, book, event, job, True), robust=True)
         return
     state, reply = states.load(game, book, [player.pk])[player.pk], reply_of(job)
     at = min(event.occurred_at, event.created_at).timestamp()

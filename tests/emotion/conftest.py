@@ -1,6 +1,9 @@
 import pytest
 
 ANALYZE = "/api/v1/emotion/analyze"
+BATCH = "/api/v1/emotion/batch"
+AMAZED = {"emotion": "amazed", "intensity": 0.92, "confidence": 0.88, "explanation": "A rare feat."}
+CALL_COST = 0.000045  # the stand-in reports 200 tokens in and 50 out
 
 
 @pytest.fixture

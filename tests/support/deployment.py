@@ -95,7 +95,7 @@ class Deployment:
 def call(method, url, key=None, timeout=30, **options):
     with requests.Session() as session:
         session.trust_env = False  # loopback, whatever proxy the shell names
-        headers = {"X-API-Key": key} if key else {}
+        headers = {"X-API-Key": key} if key else options.pop("headers", {})
         return session.request(method, url, headers=headers, timeout=timeout, **options)
 
 

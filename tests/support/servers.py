@@ -120,3 +120,7 @@ class Redis:
     def empty(self):
         with redis.Redis.from_url(self.url) as client:
             client.flushall()
+
+    def size(self):
+        with redis.Redis.from_url(self.url) as client:
+            return client.llen("celery")

@@ -1,0 +1,74 @@
+import threading
+from datetime import timedelta
+
+import pytest
+import time_machine
+from django.utils import timezone
+
+from agl.core import jobs
+from agl.core.jobs import lifecycle, waiting
+from agl.core.models import Job
+from tests.support.api import at_once
+
+
+@pytest.fixture
+def ended():
+    return []
+
+
+@pytest.fixture
+def new_job(game, ended, monkeypatch):
+    def new_job(run):
+        monkeypatch.setitem(
+            jobs.kinds, "test", jobs.Kind(run, lambda job: ended.append(job.status))
+        )
+        return Job.objects.create(game=game, kind="test")
+
+    return new_job
+
+
+def test_a_job_delivered_many_times_at_once_runs_once(transactional_db, new_job, ended):
+    runs = []
+    job = new_job(runs.append)
+    at_once(jobs.run, [str(job.pk)] * 6)
+    assert (len(runs), ended) == (1, ["done"])
+
+
+def test_a_worker_that_lost_its_lease_cannot_end_the_job(new_job, ended):
+    def run(job):
+        if job.attempts == 1:
+            with time_machine.travel(job.due_at + timedelta(seconds=1)):
+                jobs.run(str(job.pk))
+        return job.attempts
+
+    jobs.run(str(new_job(run).pk))
+    assert (Job.objects.get().result, ended) == (2, ["done"])
+
+
+def test_a_crash_fails_the_job(new_job, ended):
+    jobs.run(str(new_job(lambda job: 1 / 0).pk))
+    assert (Job.objects.get().failure, ended) == ("error", ["failed"])
+
+
+def test_a_job_that_keeps_killing_its_workers_is_given_up(new_job, ended):
+    job = new_job(pytest.fail)
+    Job.objects.update(attempts=lifecycle.MAX_ATTEMPTS)
+    jobs.run(str(job.pk))
+    assert (Job.objects.get().failure, ended) == ("abandoned", ["failed"])
+
+
+def test_the_sweep_sends_a_lost_job_again_but_not_too_often(new_job, monkeypatch):
+    woken = []
+    monkeypatch.setattr(lifecycle, "wake", woken.append)
+    job = new_job(pytest.fail)
+    with time_machine.travel(timezone.now() + timedelta(seconds=6), tick=False):
+        jobs.sweep()
+        jobs.sweep()
+    assert woken == [str(job.pk)]
+
+
+def test_no_request_waits_once_the_seats_are_taken(new_job, monkeypatch, django_assert_num_queries):
+    job = new_job(pytest.fail)
+    monkeypatch.setattr(waiting, "_seats", threading.Semaphore(0))
+    with django_assert_num_queries(0):
+        jobs.wait([job.pk], 10_000)

@@ -1,0 +1,138 @@
+import io
+import sys
+from datetime import timedelta
+
+import pytest
+import time_machine
+from django.core.management import CommandError, call_command
+from django.utils import timezone
+
+from agl.core import jobs
+from agl.core.models import Job
+from agl.llm import alerts, budgets, gateway
+from agl.llm.models import Budget, BudgetDay, CostEntry, Reservation
+from tests.support.api import at_once
+from tests.support.claude import Reply
+
+# A call reserves about $0.00035, and with this usage costs $0.0002.
+DEAR = Reply(input_tokens=1000, output_tokens=200)
+
+
+def set_budget(usd, *options):
+    arguments = ["--game", "arena", "--feature", "emotion", "--usd", usd, *options]
+    call_command("budget", "set", *arguments, stdout=io.StringIO())
+
+
+def test_spending_stops_at_the_limit_and_stats_agree_with_the_ledger(ask, api, claude):
+    claude.default = DEAR
+    set_budget("0.001")
+    reasons = [ask(force_ml=True).fallback_reason for _ in range(6)]
+    assert reasons == ["", "", "", "", "budget", "budget"]
+    assert sum(entry.cost for entry in CostEntry.objects.all()) == 800_000
+    expected = {"total_cost": 0.0008, "budget_remaining": 0.0002, "ml_requests": 4}
+    assert api.get("/stats")["cost"].items() >= expected.items()
+    set_budget("1")
+    assert ask().method == "ml"
+
+
+def test_concurrent_reservations_never_pass_the_limit(transactional_db, game):
+    set_budget("0.000000010")
+
+    def reserve(_):
+        call = Reservation(game=game, feature="emotion", date=game.today(), amount=3)
+        call.input_price, call.output_price, call.expires_at = 1, 1, timezone.now()
+        return budgets.reserve(call)
+
+    assert sum(at_once(reserve, range(16))) == 3
+    assert BudgetDay.objects.get().reserved == 9
+
+
+def test_one_player_cannot_spend_past_their_cap(ask, claude):
+    claude.default = DEAR
+    set_budget("5", "--player-usd", "0.0005")
+    assert [ask(player_id=name).fallback_reason for name in "aab"] == ["", "budget", ""]
+
+
+def test_the_cap_holds_for_jobs_that_were_queued_together(api, claude, run_jobs):
+    claude.default = DEAR
+    set_budget("5", "--player-usd", "0.0005")
+    events = [{"type": f"game.novel{n}", "player_id": "a"} for n in range(3)]
+    api.post("/api/v1/emotion/batch", {"events": events})
+    run_jobs()
+    assert len(claude.requests) == 1
+    assert BudgetDay.objects.get().reserved == 0
+
+
+def test_a_budget_exhausted_at_2359_in_tokyo_works_at_0001(ask, game, claude):
+    game.time_zone = "Asia/Tokyo"
+    game.save()
+    claude.default = DEAR
+    set_budget("0.0005")
+    with time_machine.travel("2026-03-01 23:59+09:00", tick=False) as clock:
+        assert [ask().fallback_reason for _ in range(2)] == ["", "budget"]
+        clock.move_to("2026-03-02 00:01+09:00")
+        assert ask().method == "ml"
+
+
+def test_a_dead_workers_reservation_becomes_spend_and_its_job_goes_on(
+    api, claude, run_jobs, monkeypatch
+):
+    api.post("/api/v1/emotion/analyze", {"type": "game.ace"})
+    with monkeypatch.context() as patch:
+        patch.setattr(gateway, "call", lambda *args, **kwargs: sys.exit())
+        with pytest.raises(SystemExit):
+            jobs.run(str(Job.objects.get().pk))
+    held = Reservation.objects.get().amount
+    with time_machine.travel(timezone.now() + timedelta(seconds=21)):
+        budgets.settle_abandoned()
+        run_jobs()
+    assert list(CostEntry.objects.order_by("pk").values_list("outcome", "cost")) == [
+        ("lost", held),
+        ("ok", 45_000),
+    ]
+    call_command("audit", stdout=io.StringIO())
+
+
+def test_admins_are_warned_once_a_day_at_80_and_100_percent(
+    ask, claude, settings, mailoutbox, admin_client
+):
+    settings.ADMINS = [("", "ops@example.com")]
+    claude.default = DEAR
+    set_budget("0.002")
+
+    def after(calls):
+        for _ in range(calls):
+            ask()
+            alerts.send_due_warnings()
+        return [mail.subject.rpartition(" ")[2] for mail in mailoutbox]
+
+    assert after(7) == []
+    assert after(1) == ["80%"]
+    assert "has passed 80%" in admin_client.get("/admin/budget/").text
+    assert after(5) == ["80%", "100%"]
+    assert "has reached 100%" in admin_client.get("/admin/").text
+    with time_machine.travel(timezone.now() + timedelta(days=1)):
+        assert after(12) == ["80%", "100%"] * 2
+
+
+def test_the_audit_finds_a_balance_that_differs_from_its_ledger(ask):
+    ask()
+    BudgetDay.objects.update(spent=1)
+    out = io.StringIO()
+    with pytest.raises(CommandError, match="1 fault"):
+        call_command("audit", stdout=out)
+    assert "$0.000045000" in out.getvalue()
+
+
+@pytest.mark.parametrize("amount", ["-1", "five", "NaN", "1e30"])
+def test_a_bad_amount_is_refused(game, amount):
+    with pytest.raises(CommandError, match="not an amount"):
+        set_budget(amount)
+
+
+def test_staff_edit_budgets_in_dollars(admin_client, game):
+    fields = {"game": game.pk, "feature": "rei", "daily_limit": "2.50", "player_limit": ""}
+    admin_client.post("/admin/llm/budget/add/", fields)
+    budget = Budget.objects.get()
+    assert (budget.daily_limit, budget.player_limit) == (2_500_000_000, None)
+    assert 'value="2.5"' in admin_client.get(f"/admin/llm/budget/{budget.pk}/change/").text
