@@ -1,3 +1,3 @@
-from companion.admin import characters, conversations, messages
+from companion.admin import characters, conversations, messages, review
 
-__all__ = ["characters", "conversations", "messages"]
+__all__ = ["characters", "conversations", "messages", "review"]

@@ -1,0 +1,95 @@
+"""What a reviewer's key or click does, and the sentence that reports it."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from django.contrib import messages
+from django.http import HttpRequest
+from django.template.defaultfilters import pluralize
+
+from companion.admin.review import answers
+from companion.admin.review.sitting import Sitting
+from companion.models import Verdict
+from companion.services.review import repairs, verdicts
+from companion.services.review.verdicts import Refused, Seen
+
+Target = TypeVar("Target")
+
+MOST_AT_ONCE = 100
+
+
+def seen_in(request: HttpRequest) -> list[Seen]:
+    try:
+        return [Seen.parse(token) for token in request.POST.getlist("seen")[:MOST_AT_ONCE]]
+    except ValueError:
+        raise Refused("The page sent something unreadable. Reload it and try again.") from None
+
+
+def judge(request: HttpRequest, seen: Sequence[Seen]) -> list[Verdict]:
+    said = answers.to_correction(request.POST.getlist("say"))
+    reviewer = request.user.get_username()
+    given = _each(request, seen, lambda it, now: verdicts.give(it, said, reviewer, now))
+    if given:
+        Sitting(request).gave([verdict.pk for verdict in given])
+        corrected = sum(verdict.is_correction for verdict in given)
+        if len(given) > 1:
+            what = f"Confirmed {len(given) - corrected} and corrected {corrected} items"
+        else:
+            what = (
+                f"Corrected to {answers.described(given[0].labels)}" if corrected else "Confirmed"
+            )
+        messages.success(request, what + _effect(given))
+    return given
+
+
+def undo(request: HttpRequest, verdict_ids: Sequence[int]) -> list[Verdict]:
+    reviewer = request.user.get_username()
+    undone = _each(request, verdict_ids, lambda it, now: verdicts.undo(it, reviewer, now))
+    if undone:
+        messages.info(request, f"Undid {_count(len(undone), 'verdict')}{_effect(undone)}")
+    return undone
+
+
+def undo_last(request: HttpRequest) -> int | None:
+    """Take back the reviewer's last step. Returns the item to show again."""
+    step = Sitting(request).step_back()
+    if "skipped" in step:
+        messages.info(request, "Back to the line that you skipped.")
+        return int(step["skipped"])
+    if not step:
+        messages.info(request, "There is nothing to undo.")
+    undone = undo(request, step.get("verdicts", []))
+    return undone[0].item_id if undone else None
+
+
+def _each(
+    request: HttpRequest, targets: Sequence[Target], act: Callable[[Target, int], Verdict]
+) -> list[Verdict]:
+    """One refusal does not stop the rest."""
+    done, refusals = [], []
+    repair_now = max(1, repairs.WHILE_THE_REVIEWER_WAITS // max(1, len(targets)))
+    for target in targets:
+        try:
+            done.append(act(target, repair_now))
+        except Refused as refusal:
+            refusals.append(str(refusal))
+    for refusal_text in dict.fromkeys(refusals):
+        count = refusals.count(refusal_text)
+        prefix = f"{_count(count, 'item')} left alone: " if len(targets) > 1 else ""
+        messages.warning(request, prefix + refusal_text)
+    return done
+
+
+def _effect(done: Sequence[Verdict]) -> str:
+    lines = sum(verdict.line_count for verdict in done)
+    effect = f" ({lines:,} lines)." if lines > 1 else "."
+    if len(done) == 1 and done[0].is_correction:
+        if lines > repairs.WHILE_THE_REVIEWER_WAITS:
+            return f"{effect} Affection is being repaired."
+        moved = verdicts.affection_moved_by(done[0])
+        return f"{effect} Affection {f'{moved:+}' if moved else 'unchanged'}."
+    return effect
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{pluralize(number)}"
