@@ -5,9 +5,14 @@ from django.db.models import QuerySet
 
 from agl.core import registry
 from agl.core.models import Game, Player
+from rei.coaching import lexicon
 from rei.lines import line_bank
-from rei.models import LiveSession, Narration
-from rei.services import hands, live, narrations
+from rei.models import LiveSession, Mistake, Narration, Rejection
+from rei.services import coach, credits, hands, live, narrations, online, preferences, subscriptions
+
+registry.audits["credits"] = credits.audit
+registry.erasers["rei credits"] = credits.keep_anonymous_totals
+registry.seeds["rei plans"] = subscriptions.add_standard_plan
 
 
 @registry.exporters.register("rei")
@@ -16,6 +21,11 @@ def export(player: Player) -> dict[str, Any]:
         "hands": hands.export(player),
         "narrations": narrations.export(player),
         "live_session": live.export(player),
+        "online_answers": online.export(player),
+        "rejected_replies": coach.export(player),
+        "subscription": subscriptions.export(player),
+        "credits": credits.export(player),
+        **preferences.export(player),
     }
 
 
@@ -29,6 +39,17 @@ def idle_sessions(game: Game, cutoff: datetime) -> QuerySet[LiveSession]:
     return LiveSession.objects.filter(player__game=game, updated_at__lt=cutoff)
 
 
+@registry.expired_rows.register("rei mistakes")
+def old_mistakes(game: Game, cutoff: datetime) -> QuerySet[Mistake]:
+    return Mistake.objects.filter(player__game=game, created_at__lt=cutoff)
+
+
+@registry.expired_rows.register("rei rejected replies")
+def old_rejections(game: Game, cutoff: datetime) -> QuerySet[Rejection]:
+    return Rejection.objects.filter(game=game, created_at__lt=cutoff)
+
+
 @registry.warm_ups.register("rei lines")
 def load_lines() -> None:
     line_bank()
+    lexicon()

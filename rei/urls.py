@@ -1,6 +1,8 @@
 from django.urls import path
 
-from rei.api import hands, narration
+from rei.api import accounts, hands, narration
+
+PLAYER = "api/v1/rei/players/<player:player_id>"
 
 urlpatterns = [
     path("api/v1/rei/hands", hands.HandsView.as_view()),
@@ -10,4 +12,9 @@ urlpatterns = [
     path("api/v1/rei/hands/<uuid:hand_id>/branches", narration.BranchesView.as_view()),
     path("api/v1/rei/hands/<uuid:hand_id>/report", narration.ReportView.as_view()),
     path("api/v1/rei/narrate", narration.NarrateView.as_view()),
+    path("api/v1/rei/narrations/<uuid:id>", narration.PollView.as_view()),
+    path(f"{PLAYER}/credits", accounts.CreditsView.as_view()),
+    path(f"{PLAYER}/credits/entries", accounts.CreditEntriesView.as_view()),
+    path(f"{PLAYER}/preferences", accounts.PreferencesView.as_view()),
+    path(f"{PLAYER}/subscription", accounts.SubscriptionView.as_view()),
 ]

@@ -1,3 +1,3 @@
-from rei.admin import hands, narrations
+from rei.admin import credits, hands, narrations, online
 
-__all__ = ["hands", "narrations"]
+__all__ = ["credits", "hands", "narrations", "online"]

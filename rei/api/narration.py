@@ -9,8 +9,12 @@ from agl.core.api.errors import invalid
 from agl.core.api.openapi import query_parameters
 from agl.core.api.views import ApiView
 from rei.domain.hand import HandError
+from rei.domain.narration.bank import Locale
+from rei.domain.narration.narrator import Tier
+from rei.domain.online.case import Told, step_of
+from rei.models import Hand, OnlineAnswer
 from rei.schemas.context import ReiContext
-from rei.schemas.narration import Narration
+from rei.schemas.narration import Narration, NarrationOptions, PollQuery
 from rei.schemas.replay import (
     BranchNarration,
     BranchRequest,
@@ -19,7 +23,7 @@ from rei.schemas.replay import (
     StepNarration,
     StepQuery,
 )
-from rei.services import hands, live, replays
+from rei.services import hands, live, online, preferences, replays
 
 
 class NarrationView(ApiView):
@@ -33,7 +37,29 @@ class NarrationView(ApiView):
         chair = hands.viewing_chair(self.caller, hand, options.hero)
         player_id = self.caller.player_or_own(options.player_id)
         player = None if player_id is None else players.get_or_create(game, player_id)
-        return replays.Viewing(game, hand, chair, player, options.locale, options.public)
+        return replays.Viewing(game, hand, chair, player, self.locale(options), options.public)
+
+    def locale(self, options: NarrationOptions) -> Locale:
+        player_id = self.caller.player_or_own(options.player_id)
+        if options.locale or player_id is None:
+            return options.locale or Locale.EN
+        return preferences.language_of(self.caller.game, player_id) or Locale.EN
+
+    def answer(
+        self,
+        options: NarrationOptions,
+        told: Told,
+        lite: Narration,
+        *place: object,
+        hand: Hand | None = None,
+    ) -> Response:
+        """Lite, or the Online answer on top of it. `place` names what is paid for once."""
+        if options.tier is Tier.LITE:
+            return Response(lite)
+        player_id = self.caller.player_or_own(options.player_id)
+        body = lite.model_dump(mode="json", by_alias=True)
+        order = online.Order(self.caller.game, player_id, told, lite.id, body, place, hand)
+        return Response(online.request(order, options.wait_ms))
 
 
 class NarrateView(NarrationView):
@@ -43,14 +69,15 @@ class NarrateView(NarrationView):
         context = self.body(ReiContext)
         ask = live.Ask(
             spot=context.to_spot(),
-            locale=context.locale,
+            locale=self.locale(context),
             view=context.view,
             player_id=self.caller.player_or_own(context.player_id),
             hand_id=context.hand_id,
             now_ms=None if context.now_ms is None else int(context.now_ms),
         )
         told = live.narrate(self.caller.game, ask)
-        return Response(Narration.of(told.value, context.tier, id=told.id))
+        lite = Narration.of(told.value, id=told.id)
+        return self.answer(context, told.value, lite, context.hand_id, step_of(ask.spot))
 
 
 class StepView(NarrationView):
@@ -58,8 +85,10 @@ class StepView(NarrationView):
     def get(self, request: Request, hand_id: UUID, step: int) -> Response:
         """What happened at one step and why it matters, from what the viewer had seen by then."""
         query = self.query(StepQuery)
-        told = replays.narrate_step(self.viewing(hand_id, query), step, query.view)
-        return Response(StepNarration.of(told.value, query.tier, id=told.id, step=step))
+        viewing = self.viewing(hand_id, query)
+        told = replays.narrate_step(viewing, step, query.view)
+        lite = StepNarration.of(told.value, id=told.id, step=step)
+        return self.answer(query, told.value, lite, viewing.chair, step, hand=viewing.hand)
 
 
 class BranchesView(NarrationView):
@@ -67,8 +96,13 @@ class BranchesView(NarrationView):
     def post(self, request: Request, hand_id: UUID) -> Response:
         """Replace one action with another legal one, and compare the two lines."""
         body = self.body(BranchRequest)
-        told = replays.explore_branch(self.viewing(hand_id, body), body.step, body.to_choices())
-        return Response(BranchNarration.of_branch(told.value, body.tier, told.id))
+        viewing = self.viewing(hand_id, body)
+        told = replays.explore_branch(viewing, body.step, body.to_choices())
+        branch = told.value
+        lite, played = BranchNarration.of_branch(branch, told.id), branch.steps[-1].spot.moves
+        return self.answer(
+            body, branch, lite, viewing.chair, branch.step, played, hand=viewing.hand
+        )
 
 
 class ReportView(NarrationView):
@@ -76,5 +110,19 @@ class ReportView(NarrationView):
     def post(self, request: Request, hand_id: UUID) -> Response:
         """The deep report: each street, and each decision judged without hindsight."""
         body = self.body(ReportRequest)
-        told = replays.write_report(self.viewing(hand_id, body))
-        return Response(ReportNarration.of_report(told.value, body.tier, told.id))
+        viewing = self.viewing(hand_id, body)
+        told = replays.write_report(viewing)
+        lite = ReportNarration.of_report(told.value, told.id)
+        return self.answer(body, told.value, lite, viewing.chair, hand=viewing.hand)
+
+
+class PollView(ApiView):
+    @extend_schema(parameters=query_parameters(PollQuery), responses=Narration)
+    def get(self, request: Request, id: UUID) -> Response:
+        """A narration with a `refinement`, as it stands now and in the shape that it first had.
+
+        The first response that carries the Online answer is the one that charges for it.
+        """
+        wait_ms = self.query(PollQuery).wait_ms
+        answer = self.caller.get(OnlineAnswer.objects.select_related("game", "player"), id)
+        return Response(online.collect(answer, wait_ms))

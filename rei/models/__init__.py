@@ -1,4 +1,18 @@
+from rei.models.credits import Account, CreditEntry, Plan
 from rei.models.hands import Hand
 from rei.models.narrations import LiveSession, Narration
+from rei.models.online import OnlineAnswer, Rejection
+from rei.models.preferences import Mistake, Preferences
 
-__all__ = ["Hand", "LiveSession", "Narration"]
+__all__ = [
+    "Account",
+    "CreditEntry",
+    "Hand",
+    "LiveSession",
+    "Mistake",
+    "Narration",
+    "OnlineAnswer",
+    "Plan",
+    "Preferences",
+    "Rejection",
+]

@@ -1,8 +1,7 @@
 """What every narration route takes and gives."""
 
 import re
-from enum import StrEnum
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 from uuid import UUID
 
 from pydantic import BeforeValidator, Field
@@ -12,6 +11,7 @@ from rei.domain.narration.bank import Locale
 from rei.domain.narration.moments import Moment, StatusTag, View
 from rei.domain.narration.narrator import Briefing, Silence, Tier
 from rei.domain.narration.plain import plain_figures
+from rei.domain.online.faults import DowngradeReason
 
 
 def _language(value: Any) -> Any:
@@ -19,13 +19,12 @@ def _language(value: Any) -> Any:
     return re.split("[-_]", value.strip().lower())[0] if isinstance(value, str) else value
 
 
-class DowngradeReason(StrEnum):
-    UNAVAILABLE = "unavailable"
+AnyLocale = Annotated[Locale, BeforeValidator(_language)]
 
 
 class NarrationOptions(CamelRequestSchema):
     player_id: ExternalId | None = Field(None, description="A player token's own by default.")
-    locale: Annotated[Locale, BeforeValidator(_language)] = Locale.EN
+    locale: AnyLocale | None = Field(None, description="By default the player's own, or `en`.")
     tier: Annotated[Tier, Lowercase] = Tier.LITE
     wait_ms: WaitMs = 0
     public: bool = Field(False, description="Others can see the text: no hole cards are used.")
@@ -33,6 +32,19 @@ class NarrationOptions(CamelRequestSchema):
 
 class ViewOptions(NarrationOptions):
     view: Annotated[View, Lowercase] = Field(View.KEY, description="The key line, or a chip.")
+
+
+class PollQuery(CamelRequestSchema):
+    wait_ms: WaitMs = 0
+
+
+class OnlineProgress(CamelSchema):
+    status: Literal["pending", "done", "failed"]
+
+
+class Charge(CamelSchema):
+    charged: int = Field(description="For this narration, once, however often it is polled.")
+    balance: int
 
 
 class Narration(CamelSchema):
@@ -45,14 +57,19 @@ class Narration(CamelSchema):
     highlights: list[str] = Field(description="Up to three of `pot`, `board` and `chair:N`.")
     tier: Tier
     nameplate: str
-    downgrade_reason: DowngradeReason | None
+    downgrade_reason: DowngradeReason | None = Field(None, description="Why it is not Online.")
+    refinement: OnlineProgress | None = Field(None, description="While pending, poll by `id`.")
+    credits: Charge | None = None
+    voice: bool = Field(False, description="Online was asked for, and the plan includes voice.")
+    confidence: float | None = Field(None, description="The model's own, from 0 to 1.")
+    analysis: list[str] = Field([], description="The paragraphs of an Online report or branch.")
     moment: Moment
     view: View
     locale: Locale
     facts: dict[str, Any] = Field(description="Those that are known, such as `potOdds` and `spr`.")
 
     @classmethod
-    def of(cls, briefing: Briefing, asked: Tier = Tier.LITE, **more: Any) -> Self:
+    def of(cls, briefing: Briefing, **more: Any) -> Self:
         lite = briefing.lite
         return cls(
             speak=briefing.silence is None,
@@ -63,7 +80,6 @@ class Narration(CamelSchema):
             highlights=list(lite.highlights),
             tier=Tier.LITE,
             nameplate="REI",
-            downgrade_reason=DowngradeReason.UNAVAILABLE if asked is Tier.ONLINE else None,
             moment=briefing.moment,
             view=briefing.view,
             locale=briefing.locale,

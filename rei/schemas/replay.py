@@ -10,7 +10,7 @@ from rei.domain.facts.decisions import Grade, Verdict
 from rei.domain.hand import ActionType, Phase
 from rei.domain.money import as_number
 from rei.domain.narration.branch import Branch, Choice
-from rei.domain.narration.narrator import Briefing, Tier
+from rei.domain.narration.narrator import Briefing
 from rei.domain.narration.plain import plain_figures
 from rei.domain.narration.report import Report, Review
 from rei.domain.plain import plain
@@ -76,10 +76,9 @@ class BranchNarration(StepNarration):
     steps: list[StepNarration] = Field(description="Each step of that tape from `step` on.")
 
     @classmethod
-    def of_branch(cls, branch: Branch, asked: Tier, log_id: UUID | None) -> Self:
+    def of_branch(cls, branch: Branch, log_id: UUID | None) -> Self:
         return cls.of(
             branch.briefing,
-            asked,
             id=log_id,
             step=branch.step,
             label=branch.label,
@@ -135,10 +134,9 @@ class ReportNarration(Narration):
     decisions: list[ReportDecision]
 
     @classmethod
-    def of_report(cls, report: Report, asked: Tier, log_id: UUID | None) -> Self:
+    def of_report(cls, report: Report, log_id: UUID | None) -> Self:
         return cls.of(
             report.briefing,
-            asked,
             id=log_id,
             key_step=report.briefing.facts.key_step,
             streets=plain(report.streets),

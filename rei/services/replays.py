@@ -6,14 +6,17 @@ from dataclasses import dataclass
 from rest_framework.exceptions import NotFound
 
 from agl.core.models import Game, Player
+from rei.domain.facts.decisions import Decision
 from rei.domain.narration.bank import Locale
 from rei.domain.narration.branch import Branch, Choice, branch_off
 from rei.domain.narration.moments import View
 from rei.domain.narration.narrator import Briefing
 from rei.domain.narration.replay import Replay
 from rei.domain.narration.report import Report, report_on
+from rei.domain.online.case import deal_of
 from rei.lines import narrator_for
 from rei.models import Hand, Narration
+from rei.services import preferences
 from rei.services.narrations import Entry, Logged
 
 
@@ -37,6 +40,7 @@ def narrate_step(viewing: Viewing, step: int, view: View = View.KEY) -> Logged[B
     if step >= steps:
         raise NotFound(f"This hand's steps are 0 to {steps - 1}.", "no_such_step")
     briefing = viewing.replay().narrate(narrator_for(viewing.locale), step, view)
+    _note_mistakes(viewing, [briefing.decision] if briefing.decision else [])
     return Logged(briefing, entry.log(briefing, viewing.player, step=step))
 
 
@@ -51,4 +55,11 @@ def explore_branch(viewing: Viewing, step: int, choices: Sequence[Choice]) -> Lo
 def write_report(viewing: Viewing) -> Logged[Report]:
     entry = Entry(viewing.game, Narration.Kind.REPORT, viewing.hand)
     report = report_on(narrator_for(viewing.locale), viewing.replay())
+    _note_mistakes(viewing, [review.decision for review in report.reviews])
     return Logged(report, entry.log(report.briefing, viewing.player))
+
+
+def _note_mistakes(viewing: Viewing, decisions: list[Decision]) -> None:
+    """Only from the hand's own hero: watching another seat says nothing about the player."""
+    if viewing.player and decisions and viewing.chair == viewing.hand.hero_chair:
+        preferences.note_mistakes(viewing.player, deal_of(viewing.hand.to_spec()), decisions)

@@ -1,0 +1,57 @@
+"""Reads REI Online's prompts and reply checks from `data/online`."""
+
+import re
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from rei.domain.online.checks.lexicon import Label, Lexicon, Pattern
+from rei.domain.online.evidence import Measure
+from rei.domain.online.hand_names import Name
+
+_FOLDER = files("rei") / "data" / "online"
+_REFERENCE = re.compile(r"@([a-z_]+)")
+
+
+@cache
+def prompts() -> dict[str, Any]:
+    return tomllib.loads((_FOLDER / "prompts.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def lexicon() -> Lexicon:
+    tables: dict[str, Any] = {}
+    sources: dict[str, list[str]] = {}
+    for file in (_FOLDER / "checks").iterdir():
+        tables |= tomllib.loads(file.read_text(encoding="utf-8"))
+        sources |= tables.pop("patterns")
+
+    def expand(choices: list[str]) -> str:
+        return _REFERENCE.sub(lambda name: f"(?:{expand(sources[name[1]])})", "|".join(choices))
+
+    def pattern(choices: list[str]) -> Pattern:
+        # In ASCII mode a word also ends where Chinese begins.
+        return re.compile(expand(choices), re.IGNORECASE | re.ASCII)
+
+    return Lexicon(
+        patterns={name: pattern(choices) for name, choices in sources.items()},
+        hands={Name(name): pattern(choices) for name, choices in tables["hands"].items()},
+        labels=tuple(
+            Label(
+                measures=tuple(map(Measure, row["measures"])),
+                is_share=row.get("share", False),
+                before=pattern(row["before"]) if "before" in row else None,
+                after=pattern(row["after"]) if "after" in row else None,
+            )
+            for row in tables["labels"]
+        ),
+        ranks={word: int(rank) for word, rank in _by_word(tables["ranks"]).items()},
+        suits=_by_word(tables["suits"]),
+        numerals={word: int(value) for word, value in _by_word(tables["numerals"]).items()},
+        simplified=str.maketrans(tables["simplified"]["from"], tables["simplified"]["to"]),
+    )
+
+
+def _by_word(table: dict[str, str]) -> dict[str, str]:
+    return {word: meaning for meaning, words in table.items() for word in words.split()}

@@ -1,0 +1,1 @@
+"""REI Online: what the model is told, what it may say, and what that costs."""

@@ -1,0 +1,213 @@
+"""A narration as it is put to the model: only what the viewer may know, and nobody's name.
+
+Names are users' text, may be a player's id, and would keep alike spots from sharing an answer.
+"""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from rei.domain.cards import Cards
+from rei.domain.facts import betting
+from rei.domain.facts.decisions import Decision, Grade
+from rei.domain.facts.ranking import category_of
+from rei.domain.facts.seating import position_of
+from rei.domain.facts.spot import Move, Player, Spot
+from rei.domain.hand import HandSpec
+from rei.domain.narration.branch import Branch, Line
+from rei.domain.narration.moments import View
+from rei.domain.narration.narrator import Briefing
+from rei.domain.narration.report import Report
+from rei.domain.narration.wording import cards, figure, percent
+from rei.domain.online.billing import Item
+from rei.domain.online.evidence import Evidence, Figure, Measure, Scene, evidence_of
+from rei.domain.plain import plain
+
+Document = dict[str, Any]
+Told = Briefing | Report | Branch
+
+_SHARES = {
+    *("potOdds", "betToPot", "handsBeaten", "hitNextCard", "hitByRiver", "equity"),
+    *("price", "priceOffered", "foldsNeeded"),
+}
+_UNTOLD = {"keyStep", "villainSample", "sprBucket", "bigBlind", "board", "heroCards"}
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    item: Item
+    briefing: Briefing
+    document: Document
+    evidence: Evidence
+    depth: int = 0
+
+
+def case_of(told: Told) -> Case:
+    match told:
+        case Report():
+            return _report(told)
+        case Branch():
+            return _branch(told)
+    item = Item.KEY_LINE if told.view is View.KEY else Item.CHIP
+    document = {"moment": told.moment, "now": _scene(told)}
+    if told.decision:
+        label = "decisionThatMattered" if told.spot.is_over else "decisionJustMade"
+        document[label] = _decision(told.decision, told.spot)
+    decisions = [told.decision] if told.decision else []
+    return Case(item, told, document, _evidence([told], decisions))
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(plain(parts), sort_keys=True).encode()).hexdigest()
+
+
+def deal_of(spec: HandSpec) -> str:
+    """Names a hand by what its hero saw as it was dealt, so nothing hidden or later changes it."""
+    seats = [(seat.chair, seat.name, seat.stack) for seat in spec.seats]
+    own = [seat.hole for seat in spec.seats if seat.is_hero]
+    return digest(spec.table, spec.dealer_chair, seats, own)
+
+
+def step_of(spot: Spot) -> str:
+    """What tells a client's context from the others of its hand."""
+    hero = spot.hero and (spot.hero.chair, spot.hero.stack, spot.hero.bet, spot.hero.cards)
+    return digest(
+        spot.mode, spot.event, spot.street, spot.pot, spot.board, spot.to_act, hero, spot.moves
+    )
+
+
+def _report(report: Report) -> Case:
+    end, decisions = report.briefing, [review.decision for review in report.reviews]
+    document = {
+        "end": _scene(end),
+        "potAsEachStreetBegan": {each.street: plain(each.pot) for each in report.streets},
+        "decisions": [
+            _decision(each, end.spot) | {"matteredMost": each.step == end.facts.key_step}
+            for each in decisions
+        ],
+    }
+    pots = [(Measure.POT, street.pot) for street in report.streets]
+    doubts = sum(each.verdict.grade is Grade.QUESTIONABLE for each in decisions)
+    counts = [(Measure.TALLY, len(decisions)), (Measure.TALLY, doubts)]
+    return Case(Item.REPORT, end, document, _evidence([end], decisions, *pots, *counts))
+
+
+def _branch(branch: Branch) -> Case:
+    before, after = branch.briefing, branch.steps[-1]
+    document = {
+        "before": _scene(before),
+        "playerToAct": _who(before.spot, before.spot.to_act),
+        "realLine": _figures(branch.real),
+        "whatIfLine": _figures(branch.alternative),
+        "whatIfEndsAt": _scene(after),
+    }
+    if before.decision:
+        document["whatIfVerdict"] = _verdict(before.decision)
+    lines = [*_line(branch.real), *_line(branch.alternative), (Measure.POT, branch.tape.total_pot)]
+    evidence = _evidence([before, branch.steps[0], after], [], *lines)
+    return Case(Item.BRANCH, before, document, evidence, branch.depth)
+
+
+def _evidence(briefings: list[Briefing], decisions: list[Decision], *more: Figure) -> Evidence:
+    scenes = [Scene(each.spot, each.facts) for each in briefings]
+    figures = list(more)
+    for decision in decisions:
+        figures += [(Measure.PRICE, decision.move.price), (Measure.POT, decision.move.pot_before)]
+        if before := decision.before:
+            scenes.append(Scene(before.spot, before.facts))
+            figures.append((Measure.FOLDS_NEEDED, betting.folds_needed(before.spot, decision.move)))
+    return evidence_of(scenes, figures)
+
+
+def _line(line: Line) -> Iterator[Figure]:
+    yield Measure.WAGER, line.amount_to
+    yield Measure.POT, line.pot
+    yield Measure.STACK, line.stack
+    yield Measure.PRICE, line.price
+    yield Measure.PRICE, line.price_offered
+    yield Measure.FOLDS_NEEDED, line.folds_needed
+
+
+def _scene(briefing: Briefing) -> Document:
+    spot, outcome = briefing.spot, briefing.spot.outcome
+    scene = {
+        "event": spot.event,
+        "blinds": {"small": spot.table.sb, "big": spot.table.bb, "ante": spot.table.ante or None},
+        "board": cards(spot.board),
+        "seats": [_seat(spot, player) for player in spot.players],
+        "toAct": _who(spot, spot.to_act),
+        "minRaiseTo": spot.min_raise_to,
+        "actionsSeen": [_move(spot, move) for move in spot.moves],
+        "uncalledBetReturned": spot.refund and spot.refund[1],
+        "winners": outcome and [_who(spot, chair) for chair in outcome.winners],
+        "facts": _figures(briefing.facts),
+    }
+    return _known(scene)
+
+
+def _seat(spot: Spot, player: Player) -> Document:
+    is_shown_down = player.cards and len(spot.board) == 5 and not player.folded
+    return {
+        "chair": player.chair,
+        "who": _who(spot, player.chair),
+        "stack": player.stack,
+        "bet": player.bet or None,
+        "folded": player.folded or None,
+        "cards": _in_order(player.cards),
+        "bestFive": category_of(player.cards + spot.board) if is_shown_down else None,
+    }
+
+
+def _in_order(hole: Cards) -> str | None:
+    return cards(tuple(sorted(hole, reverse=True)))
+
+
+def _who(spot: Spot, chair: int | None) -> str | None:
+    if chair is None:
+        return None
+    if spot.hero and chair == spot.hero.chair:
+        return "you"
+    return position_of(spot, chair) or f"opponent in chair {chair}"
+
+
+def _move(spot: Spot, move: Move) -> Document:
+    return {
+        "street": move.street,
+        "who": _who(spot, move.chair),
+        "action": move.type,
+        "to": move.amount_to,
+        "allIn": move.all_in or None,
+    }
+
+
+def _decision(decision: Decision, spot: Spot) -> Document:
+    document = {**_move(spot, decision.move), "potOdds": percent(decision.move.price)}
+    if before := decision.before:
+        document |= {
+            **_verdict(decision),
+            "boardThen": cards(before.spot.board),
+            "foldsNeeded": percent(betting.folds_needed(before.spot, decision.move)),
+            "factsThen": _figures(before.facts),
+        }
+    return _known(document)
+
+
+def _verdict(decision: Decision) -> Document:
+    return {"verdict": decision.verdict, "grade": decision.verdict.grade}
+
+
+def _figures(value: object) -> Document:
+    """Rounded as a line would quote them, so that the model has no sums to do."""
+    return {
+        name: percent(part) if name in _SHARES else figure(part) if name == "spr" else part
+        for name, part in _known(plain(value)).items()
+        if name not in _UNTOLD
+    }
+
+
+def _known(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _known(part) for key, part in value.items() if part not in (None, [])}
+    return [_known(part) for part in value] if isinstance(value, list) else plain(value)

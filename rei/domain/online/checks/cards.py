@@ -1,0 +1,89 @@
+"""Cards in any notation: each must be in view, and in the place that the line gives it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from rei.domain.cards import Card, Cards
+from rei.domain.online.checks.lexicon import Lexicon, Mention, masked
+from rei.domain.online.evidence import Evidence
+from rei.domain.online.faults import Fault, Reason
+
+_NOTATIONS = ("card_in_words", "card_with_symbol", "card_symbol_first", "card_suit_last")
+_CODE = re.compile(r"(10|[2-9TJQKA])([cdhs])", re.IGNORECASE)
+_RANK = re.compile(r"10|[a-z]{3,}|[2-9AKQJT]", re.IGNORECASE)
+_PLAYING_CARD = re.compile("[\U0001f0a1-\U0001f0de]")
+_RANKS_IN_UNICODE = dict(zip("123456789abde", (14, *range(2, 14)), strict=True))
+
+
+def check_cards(text: str, evidence: Evidence, lexicon: Lexicon) -> tuple[list[Fault], str]:
+    """The faults, and the text without its cards."""
+    faults, rest = [], text
+    for found, cards in _exact_cards(text, lexicon):
+        if found[0] != rest[found.start() : found.end()]:
+            continue
+        mention = lexicon.around(rest, found)
+        if lexicon["rank_plural_code"].fullmatch(found[0]) and mention.follows("several_of"):
+            continue  # "pocket 9s" are nines, not the nine of spades
+        if not set(cards) <= set(_place(mention, evidence)):
+            faults.append(Fault(Reason.CARD, found[0]))
+        rest = masked(rest, found)
+    for name in ("ranks_together", "rank_alone"):
+        for found in lexicon[name].finditer(rest):
+            if not _ranks_are_in_view(lexicon.around(rest, found), evidence):
+                faults.append(Fault(Reason.CARD, found[0]))
+            rest = masked(rest, found)
+    return faults, rest
+
+
+def _exact_cards(text: str, lexicon: Lexicon) -> Iterator[tuple[re.Match[str], list[Card]]]:
+    for notation in _NOTATIONS:
+        for found in lexicon[notation].finditer(text):
+            suit = lexicon.suits[found["suit"].lower().removesuffix("s")]
+            yield found, [Card(lexicon.ranks[found["rank"].lower()], suit)]
+    for found in lexicon["card_codes"].finditer(text):
+        if not lexicon["word_like_a_card"].match(text, found.start()):
+            yield found, [Card.parse(code[0]) for code in _CODE.finditer(found[0])]
+    for found in _PLAYING_CARD.finditer(text):
+        suit, rank = f"{ord(found[0]):x}"[-2:]
+        yield found, [Card(_RANKS_IN_UNICODE.get(rank, 0), "shdc"["abcd".index(suit)])]
+
+
+def _place(mention: Mention, evidence: Evidence) -> Cards:
+    if mention.follows("in_hand"):
+        return evidence.hole
+    if mention.follows("on_board") or mention.precedes("on_board_after"):
+        return evidence.board
+    if mention.follows("in_rivals_hand"):
+        return sum(evidence.shown, ())
+    return evidence.cards
+
+
+def _ranks_are_in_view(mention: Mention, evidence: Evidence) -> bool:
+    """`AK`, `pocket kings`, `the queen`. A line may wonder about ranks that it cannot see."""
+    lexicon = mention.lexicon
+    if mention.is_denied or (mention.is_supposed and not mention.is_owned):
+        return True
+    words = lexicon["rank_suffix"].sub("", mention.words)
+    wanted = Counter(
+        lexicon.ranks[rank.lower()]
+        for rank in _RANK.findall(words)
+        if rank.lower() in lexicon.ranks
+    )
+    several = mention.follows("several_of") or lexicon["rank_plural"].fullmatch(mention.words)
+    if several and wanted.total() == 1:
+        wanted += wanted
+    if mention.follows("in_pocket") or (wanted.total() == 2 and not several):
+        own, theirs = [evidence.hole], list(evidence.shown)
+    else:
+        own = [evidence.hole + evidence.board]
+        theirs = [cards + evidence.board for cards in evidence.shown]
+    if mention.follows("on_board") or mention.precedes("on_board_after"):
+        places = [evidence.board]
+    elif mention.follows("in_rivals_hand"):
+        places = theirs
+    elif mention.follows("in_hand"):
+        places = own if several or mention.precedes("high_after") else [evidence.hole]
+    else:
+        places = [*own, *theirs, evidence.board]
+    return any(wanted <= Counter(card.rank for card in place) for place in places)

@@ -1,0 +1,123 @@
+"""The model's reply: its shape, its caps, and the check that it passes before anyone sees it."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic.alias_generators import to_camel
+
+from rei.domain.narration.bank import Locale
+from rei.domain.narration.moments import StatusTag
+from rei.domain.narration.wording import printable
+from rei.domain.online.checks import faults_in, is_written_in
+from rei.domain.online.checks.lexicon import Lexicon
+from rei.domain.online.evidence import Evidence
+from rei.domain.online.faults import Fault, Reason
+
+MAX_LINE = 120
+MAX_DETAILS = 3
+MAX_HIGHLIGHTS = 3
+MAX_PARAGRAPH = 500
+MAX_PARAGRAPHS = 6
+
+# These say what the connection or the player is doing, which is not the model's to say.
+_RESERVED_TAGS = (StatusTag.OFFLINE, StatusTag.COOL_DOWN)
+TAGS = [tag.value for tag in StatusTag if tag not in _RESERVED_TAGS]
+
+
+def _tag(value: Any) -> Any:
+    tag = value.strip().upper() if isinstance(value, str) else value
+    return StatusTag.WAITING_OPPONENT if tag == "WAIT" else tag
+
+
+_Text = Annotated[str, AfterValidator(printable)]
+
+
+class LineReply(BaseModel):
+    model_config = ConfigDict(alias_generator=to_camel, validate_by_name=True)
+
+    status_tag: Annotated[StatusTag, BeforeValidator(_tag)]
+    key_line: _Text
+    details: list[_Text] = []
+    highlights: list[str] = []
+    confidence: float | None = Field(None, ge=0, le=1, strict=True)
+
+
+class DeepReply(LineReply):
+    analysis: list[_Text] = []
+
+
+@dataclass(frozen=True, slots=True)
+class Terms:
+    """What one reply is held to."""
+
+    evidence: Evidence
+    locale: Locale
+    highlights: tuple[str, ...]
+    is_deep: bool
+
+
+class Rejected(ValueError):
+    def __init__(self, fault: Fault) -> None:
+        super().__init__(fault.reason.value)
+        self.fault = fault
+
+
+def reply_schema(terms: Terms) -> dict[str, Any]:
+    """Every field is asked for, though a reply can do without some."""
+    properties = (DeepReply if terms.is_deep else LineReply).model_json_schema()["properties"]
+    properties = {name: {"type": "array", "items": {"type": "string"}} for name in properties} | {
+        "statusTag": {"type": "string", "enum": TAGS},
+        "keyLine": {"type": "string"},
+        "highlights": {"type": "array", "items": {"type": "string", "enum": [*terms.highlights]}},
+        "confidence": {"type": "number"},
+    }
+    return {"type": "object", "properties": properties, "required": list(properties)}
+
+
+def checked(document: Any, terms: Terms, lexicon: Lexicon) -> DeepReply:
+    """The reply as it will be shown. Raises `Rejected`."""
+    try:
+        reply = DeepReply.model_validate(document)
+    except ValidationError as error:
+        field = ".".join(map(str, error.errors()[0]["loc"]))
+        raise Rejected(Fault(Reason.MALFORMED, field)) from None
+    targets = (target.strip().lower() for target in reply.highlights)
+    reply.highlights = [each for each in dict.fromkeys(targets) if each in terms.highlights]
+    del reply.highlights[MAX_HIGHLIGHTS:]
+    reply.details = list(filter(None, reply.details))
+    reply.analysis = list(filter(None, reply.analysis)) if terms.is_deep else []
+    if fault := _fault(reply, terms, lexicon):
+        raise Rejected(fault)
+    return reply
+
+
+def _fault(reply: DeepReply, terms: Terms, lexicon: Lexicon) -> Fault | None:
+    if not reply.key_line or reply.status_tag not in TAGS:
+        return Fault(Reason.MALFORMED, "statusTag" if reply.key_line else "keyLine")
+    lines = [reply.key_line, *reply.details]
+    # Length comes first, so that the patterns never run over more than a few lines.
+    for texts, most, longest in (
+        (lines, 1 + MAX_DETAILS, MAX_LINE),
+        (reply.analysis, MAX_PARAGRAPHS, MAX_PARAGRAPH),
+    ):
+        for place, text in enumerate(texts):
+            if place >= most or len(text) > longest:
+                return Fault(Reason.TOO_LONG, text)
+    lines += reply.analysis
+    for line in lines:
+        for fault in faults_in(line, terms.evidence, lexicon):
+            return fault
+    if not is_written_in(terms.locale, " ".join(lines), lexicon):
+        return Fault(Reason.LANGUAGE, reply.key_line)
+    return None
+
+
+def labelled(reply: dict[str, Any], label: str) -> dict[str, Any]:
+    """A what-if must never be mistaken for what happened."""
+    verdict = reply["keyLine"]
+    line = verdict if verdict.startswith("IF:") else f"{label} — {verdict}"
+    if len(line) <= MAX_LINE:
+        return reply | {"statusTag": StatusTag.WHAT_IF, "keyLine": line}
+    details = [verdict, *reply["details"]][:MAX_DETAILS]
+    return reply | {"statusTag": StatusTag.WHAT_IF, "keyLine": label, "details": details}

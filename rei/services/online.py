@@ -1,0 +1,227 @@
+"""Decides who gets an Online answer, and charges for it when it is delivered.
+
+Asking holds the price, so that a player cannot start more calls than they could pay for. Only
+delivery spends it. Both happen under the player's lock, and neither waits for the model.
+"""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from agl.core import jobs, throttle, usage
+from agl.core.models import Feature, Game, Job, Player
+from agl.llm.purposes import fallback_of, price_paid, reply_of
+from rei.domain.narration.moments import StatusTag
+from rei.domain.narration.narrator import Tier
+from rei.domain.online.billing import Item
+from rei.domain.online.case import Case, Told, case_of, deal_of, digest
+from rei.domain.online.faults import DowngradeReason
+from rei.domain.online.reply import labelled
+from rei.models import Account, CreditEntry, Hand, Narration, OnlineAnswer
+from rei.services import accounts, coach, credits, preferences
+
+#: How long a finished answer that nobody has collected keeps its hold on the player's credits.
+HOLD = timedelta(seconds=30)
+#: Each language or change of preferences rewrites a paid answer for free, up to this many times.
+MAX_VERSIONS = 6
+
+Body = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Order:
+    game: Game
+    player_id: str | None
+    told: Told
+    narration_id: UUID | None
+    #: The Lite response.
+    lite: Body
+    #: What names this step from this seat, within the stored hand if there is one.
+    place: tuple[object, ...]
+    hand: Hand | None = None
+
+
+def request(order: Order, wait_ms: int) -> Body:
+    """The Online answer if it can be had within `wait_ms`, or else Lite with the reason."""
+    if order.player_id is None:
+        return order.lite | {"downgradeReason": DowngradeReason.NO_PLAYER}
+    account = accounts.standing(order.game, order.player_id)
+    if account.plan is None:
+        return _lite(order.lite, account, DowngradeReason.NO_SUBSCRIPTION)
+    if order.narration_id is None:
+        return _lite(order.lite, account, DowngradeReason.NOT_SPOKEN)
+    if order.lite["statusTag"] == StatusTag.COOL_DOWN:
+        return _lite(order.lite, account, DowngradeReason.COOL_DOWN)
+    case = case_of(order.told)
+    with transaction.atomic():
+        account = accounts.lock(order.game, order.player_id)
+        answer = _start(order, case, account)
+        if isinstance(answer, DowngradeReason):
+            return _lite(order.lite, account, answer)
+        body = _settle(answer, account)
+    return collect(answer, wait_ms) if wait_ms and _is_pending(body) else body
+
+
+def collect(answer: OnlineAnswer, wait_ms: int) -> Body:
+    """The answer as it stands once its job has ended or `wait_ms` has passed."""
+    game, player = answer.game, answer.player
+    if answer.job_id and answer.reply is None:
+        jobs.wait([answer.job_id], wait_ms)
+    with transaction.atomic():
+        # Not `accounts.lock` alone, which would bring back a player erased during the wait.
+        if Player.objects.select_for_update(no_key=True).filter(pk=player.pk).first():
+            account = accounts.lock(game, player.external_id)
+            for current in OnlineAnswer.objects.filter(pk=answer.pk):
+                return _settle(current, account)
+    return _lite(answer.lite, Account(), DowngradeReason.NO_PLAYER, Job.Status.FAILED)
+
+
+def export(player: Player) -> list[dict[str, Any]]:
+    columns = ["narration_id", "created_at", "item", "charged", "reply"]
+    return list(player.rei_answers.order_by("pk").values(*columns))
+
+
+def _start(order: Order, case: Case, account: Account) -> OnlineAnswer | DowngradeReason:
+    plan, player, briefing = account.plan, account.player, case.briefing
+    if plan is None:
+        return DowngradeReason.NO_SUBSCRIPTION
+    hand = order.hand
+    student = preferences.student(player, apart_from_deal=deal_of(hand.to_spec()) if hand else "")
+    answer = OnlineAnswer(
+        narration_id=order.narration_id,
+        game=order.game,
+        player=player,
+        item=case.item,
+        topic=digest(hand and hand.fingerprint, order.place, case.item, briefing.view),
+        # Mistakes are left out, so that a step keeps its words when the player comes back to it.
+        version=digest(case.document, briefing.locale, student.goals, student.style, student.level),
+        price=plan.prices.of(case.item, case.depth),
+        lite=order.lite,
+    )
+    delivered = player.rei_answers.filter(topic=answer.topic, reply__isnull=False)
+    if earlier := delivered.filter(version=answer.version).only("reply").first():
+        answer.reply = earlier.reply
+        answer.save(force_insert=True)
+        _record(answer, usage.Tally(rule=-1, cached=1))
+        return answer
+
+    waiting = list(_waiting(player).values("topic", "version", "item", "price", "job_id"))
+    same = (each for each in waiting if each["topic"] == answer.topic)
+    answer.job_id = next(
+        (each["job_id"] for each in same if each["version"] == answer.version), None
+    )
+    if answer.job_id is None:
+        if not _can_afford(account, answer, waiting):
+            return DowngradeReason.NO_CREDITS
+        if _is_too_often(answer, plan.answers_per_minute):
+            return DowngradeReason.RATE_LIMIT
+        ticket = coach.ask(player, case, student)
+        if ticket.refusal:
+            return DowngradeReason(ticket.refusal)
+        answer.job, answer.started_job = ticket.job, ticket.is_new
+    answer.save(force_insert=True)
+    return answer
+
+
+def _waiting(player: Player) -> QuerySet[OnlineAnswer]:
+    """The unpaid answers that may yet be delivered."""
+    is_coming = Q(job__status=Job.Status.PENDING)
+    recently = timezone.now() - HOLD
+    is_ready = Q(job__finished_at__gt=recently) | Q(created_at__gt=recently)
+    undelivered = player.rei_answers.filter(
+        reply__isnull=True, created_at__gt=timezone.now() - timedelta(hours=1)
+    )
+    paid = CreditEntry.objects.exclude(reference="").filter(
+        player=player, reason=CreditEntry.Reason.SPEND, reference=OuterRef("topic")
+    )
+    return undelivered.filter(
+        is_coming | (Q(job__status=Job.Status.DONE) & is_ready), ~Exists(paid)
+    )
+
+
+def _can_afford(account: Account, answer: OnlineAnswer, waiting: list[Any]) -> bool:
+    if credits.has_paid(account, answer.topic):
+        return True
+    held = {each["topic"]: (each["item"], each["price"]) for each in waiting}
+    held[answer.topic] = (answer.item, answer.price)
+    key_lines = [price for item, price in held.values() if item == Item.KEY_LINE]
+    others = [price for item, price in held.values() if item != Item.KEY_LINE]
+    return sum(key_lines[account.free_key_lines :]) + sum(others) <= account.balance
+
+
+def _is_too_often(answer: OnlineAnswer, per_minute: int) -> bool:
+    others = answer.player.rei_answers.filter(topic=answer.topic).exclude(version=answer.version)
+    if others.values("version").distinct().count() >= MAX_VERSIONS:
+        return True
+    return throttle.seconds_to_wait(f"rei-online:{answer.player_id}", per_minute) > 0
+
+
+def _settle(answer: OnlineAnswer, account: Account) -> Body:
+    """Deliver the answer if it is ready and can be paid for."""
+    if answer.reply is not None:
+        return _online(answer, account)
+    job = Job.objects.defer("payload").filter(pk=answer.job_id).first()
+    if job and job.is_pending:
+        return _lite(answer.lite, account, DowngradeReason.PENDING, Job.Status.PENDING)
+    if job is None or not job.is_done:
+        reason = DowngradeReason((job and fallback_of(job)) or DowngradeReason.PROVIDER)
+        return _lite(answer.lite, account, reason, Job.Status.FAILED)
+    if account.plan is None:
+        return _lite(answer.lite, account, DowngradeReason.NO_SUBSCRIPTION, Job.Status.FAILED)
+    try:
+        answer.charged = credits.spend(account, Item(answer.item), answer.price, answer.topic)
+    except credits.NotEnoughCredits:
+        return _lite(answer.lite, account, DowngradeReason.NO_CREDITS, Job.Status.FAILED)
+    answer.reply = reply_of(job)
+    answer.save(update_fields=["reply", "charged"])
+    shared = usage.Tally(rule=-1, cached=1, saved=price_paid(job))
+    _record(answer, usage.Tally(rule=-1, ml=1) if answer.started_job else shared)
+    return _online(answer, account)
+
+
+def _record(answer: OnlineAnswer, tally: usage.Tally) -> None:
+    """The log and the day's counts first took this for a Lite line."""
+    shown = _shown(answer)
+    Narration.objects.filter(pk=answer.pk).update(
+        tier=Tier.ONLINE,
+        status_tag=shown["statusTag"],
+        key_line=shown["keyLine"],
+        details=shown["details"],
+    )
+    day = answer.created_at.astimezone(answer.game.zone).date()
+    usage.count(answer.game, Feature.REI, tally, on=day)
+
+
+def _shown(answer: OnlineAnswer) -> Body:
+    reply: Body = answer.reply
+    reply = reply | {"highlights": reply["highlights"] or answer.lite["highlights"]}
+    return labelled(reply, answer.lite["label"]) if answer.item == Item.BRANCH else reply
+
+
+def _online(answer: OnlineAnswer, account: Account) -> Body:
+    body = _lite(answer.lite, account, None, Job.Status.DONE, answer.charged)
+    return body | _shown(answer) | {"tier": Tier.ONLINE, "nameplate": "REI // ONLINE"}
+
+
+def _lite(
+    lite: Body,
+    account: Account,
+    reason: DowngradeReason | None,
+    status: Job.Status | None = None,
+    charged: int = 0,
+) -> Body:
+    return lite | {
+        "downgradeReason": reason,
+        "refinement": status and {"status": status.value},
+        "credits": {"charged": charged, "balance": account.balance},
+        "voice": bool(account.plan and account.plan.voice),
+    }
+
+
+def _is_pending(body: Body) -> bool:
+    return body["downgradeReason"] is DowngradeReason.PENDING
