@@ -2,12 +2,11 @@
 
 from contextlib import ExitStack
 
-import psycopg
 import pytest
 
 from tests.support.claude import StandIn
-from tests.support.deployment import Deployment, call
-from tests.support.servers import MissingProgram, Postgres, Redis, eventually
+from tests.support.deployment import Deployment, Production
+from tests.support.servers import MissingProgram, Postgres, Redis
 
 
 def started(stack, server):
@@ -40,27 +39,6 @@ def redis():
 def model():
     with StandIn() as stand_in:
         yield stand_in
-
-
-class Production(Deployment):
-    def post(self, web, path, body=None, **options):
-        response = call("POST", web.url + path, self.key, json=body, **options)
-        assert response.status_code == 200, response.text
-        return response.json()
-
-    def get(self, web, path):
-        return call("GET", web.url + path, self.key).json()
-
-    def rows(self, query):
-        with psycopg.connect(self.env["DATABASE_URL"]) as connection:
-            return connection.execute(query).fetchall()
-
-    def count(self, table_and_filter):
-        return self.rows(f"SELECT count(*) FROM {table_and_filter}")[0][0]
-
-    def wait_for_jobs(self):
-        unfinished = ["core_job WHERE status = 'pending'", "llm_reservation"]
-        eventually(lambda: not any(map(self.count, unfinished)), seconds=180)
 
 
 @pytest.fixture

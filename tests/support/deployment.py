@@ -7,12 +7,13 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+import psycopg
 import requests
 
 from tests.support.servers import eventually, free_port
 
 AGL = [sys.executable, "-m", "agl.site"]
-INHERITED = ["PATH", "HOME", "LANG", "SYSTEMROOT"]
+INHERITED = ["PATH", "PYTHONPATH", "HOME", "LANG", "SYSTEMROOT"]
 
 
 class Process:
@@ -78,18 +79,44 @@ class Deployment:
 
     def serve(self, *options, port=None):
         port = port or free_port()
-        web = self._start("serve", "--port", str(port), *options, port=port)
+        web = self.start("serve", "--port", str(port), *options, port=port)
         web.wait_until(lambda: _answers(f"{web.url}/health"))
         return web
 
     def worker(self, *options):
-        worker = self._start("worker", *options)
+        worker = self.start("worker", *options)
         worker.wait_until(lambda: "jobs at once" in worker.output)
         return worker
 
-    def _start(self, *arguments, port=None):
+    def start(self, *arguments, port=None):
         self.processes.append(Process([*self.command, *arguments], self, port))
         return self.processes[-1]
+
+
+class Production(Deployment):
+    """On Postgres, with one game whose key is `key`."""
+
+    key = None
+
+    def post(self, web, path, body=None, **options):
+        response = call("POST", web.url + path, self.key, json=body, **options)
+        assert response.status_code == 200, response.text
+        return response.json()
+
+    def get(self, web, path):
+        return call("GET", web.url + path, self.key).json()
+
+    def rows(self, query):
+        with psycopg.connect(self.env["DATABASE_URL"], autocommit=True) as connection:
+            cursor = connection.execute(query)
+            return cursor.fetchall() if cursor.description else []
+
+    def count(self, table_and_filter):
+        return self.rows(f"SELECT count(*) FROM {table_and_filter}")[0][0]
+
+    def wait_for_jobs(self):
+        unfinished = ["core_job WHERE status = 'pending'", "llm_reservation"]
+        eventually(lambda: not any(map(self.count, unfinished)), seconds=180)
 
 
 def call(method, url, key=None, timeout=30, **options):

@@ -1,3 +1,3 @@
-from agl.core.admin import games, jobs, players
+from agl.core.admin import games, jobs
 
-__all__ = ["games", "jobs", "players"]
+__all__ = ["games", "jobs"]

@@ -14,6 +14,7 @@ from agl.core.models import Feature, Game
 from agl.core.money import to_dollars
 from agl.llm import alerts, provider, reports
 from agl.llm.reports import Period
+from rei.services import credits
 
 PERMISSION = "llm.view_costentry"
 DEFAULT_DAYS = 30
@@ -95,6 +96,7 @@ def _breakdown(period: Period) -> dict[str, Any]:
     models = period.dearest("model")
     by_model = {"Spend": [to_dollars(row["total"]) for row in models]}
     tally = period.tally
+    credits_by_day = credits.spent_by_day(period.first, period.last, period.game)
     return {
         "period": period,
         "by_day": Chart("Spend by day", "bar", days, by_day, "$"),
@@ -108,6 +110,15 @@ def _breakdown(period: Period) -> dict[str, Any]:
             ["Rule", "Cache", "ML"],
             {"Requests": [tally.rule, tally.cached, tally.ml]},
         ),
+        "credits_spent": sum(credits_by_day.values()),
+        "rei_cost": sum(n for (_, feature), n in period.spent_by_day.items() if feature == "rei"),
+        "by_credits": Chart(
+            "REI credits spent by day",
+            "bar",
+            days,
+            {"Credits": [credits_by_day.get(day, 0) for day in period.dates]},
+        ),
+        "by_rei_cost": Chart("REI model cost by day", "bar", days, {"REI": by_day["REI"]}, "$"),
         "features": period.tally_by_feature(),
         "subjects": period.dearest("game__name", "feature", "subject"),
         "players": period.dearest(

@@ -1,0 +1,35 @@
+from typing import Any
+
+from django.core.management.base import CommandError
+from rest_framework.exceptions import APIException
+
+from agl.core.management.base import DatabaseCommand
+from agl.site.demo.filling import add_player
+from agl.site.demo.game import demo_game
+from agl.site.demo.script import Script, scripts
+from companion.reader import warm_up
+
+
+class Command(DatabaseCommand):
+    help = "Fill a separate demo game with sample players. It calls no model and is safe to repeat."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        game = demo_game()
+        warm_up()  # now, since on SQLite a server would wait while the models load in a transaction
+        for script in scripts():
+            try:
+                outcome = _summary(script) if add_player(game, script) else "already there"
+            except APIException as error:  # staff have removed a plan or a character that it uses
+                raise CommandError(f"Could not add {script.id}: {error}") from error
+            self.stdout.write(f"{script.id}: {outcome}")
+        self.stdout.write(f"The game is “{game}” ({game.slug}). Open /admin/ or /playground/.")
+
+
+def _summary(script: Script) -> str:
+    counts = {
+        "events": script.events,
+        "chat lines": script.lines,
+        "live hands": script.live_hands,
+        "replayed hands": script.hands,
+    }
+    return ", ".join(f"{len(items)} {name}" for name, items in counts.items() if items)

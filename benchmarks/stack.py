@@ -1,0 +1,63 @@
+"""Postgres, Redis, the model stand-in and the baseline, on loopback."""
+
+import subprocess
+import sys
+import tempfile
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from tests.support.claude import StandIn
+from tests.support.deployment import Production
+from tests.support.servers import Postgres, Redis, eventually, free_port, is_listening
+
+
+class Stack(ExitStack):
+    def __enter__(self):
+        super().__enter__()
+        self.postgres = self.enter_context(Postgres())
+        self.redis = self.enter_context(Redis())
+        self.model = self.enter_context(StandIn())
+        return self
+
+    @contextmanager
+    def site(self, *, with_model=False):
+        """A new installation with one game. Start its processes with `serve` and `worker`."""
+        env = {"DATABASE_URL": self.postgres.url(self.postgres.new_database())}
+        if with_model:
+            env |= {"AGL_ANTHROPIC_API_KEY": "test-key", "AGL_ANTHROPIC_BASE_URL": self.model.url}
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            Production(folder, REDIS_URL=self.redis.url, **env) as site,
+        ):
+            site.run("migrate")
+            site.key = site.create_key()
+            yield site
+
+    @contextmanager
+    def baseline(self):
+        port = free_port()
+        options = [
+            "--port",
+            str(port),
+            "--log-level",
+            "warning",
+            "--loop",
+            "asyncio",
+            "--http",
+            "h11",
+        ]
+        command = [sys.executable, "-m", "uvicorn", "benchmarks.baseline:app", *options]
+        with subprocess.Popen(command) as server:
+            try:
+                eventually(lambda: is_listening(port))
+                yield f"http://127.0.0.1:{port}"
+            finally:
+                server.kill()
+
+
+def resident_megabytes(web):
+    """Of the server's one web process."""
+    pid = web.popen.pid
+    [child] = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+    status = Path(f"/proc/{child}/status").read_text()
+    return int(status.split("VmRSS:")[1].split()[0]) / 1024

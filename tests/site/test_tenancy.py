@@ -1,0 +1,90 @@
+"""Every route, found from the schema, against the wrong key and the wrong token."""
+
+import json
+import re
+
+import pytest
+from drf_spectacular.generators import SchemaGenerator
+
+from agl.core import players
+from tests.site.conftest import PLAYER, WORDS
+from tests.support.api import Api
+from tests.support.samples import HAND, rei_context
+
+# One body that is valid for every route, so that no refusal is merely a 400.
+BODY = {
+    **rei_context(),
+    **HAND,
+    "type": "player.defeat",
+    "events": [{"type": "player.defeat", "player_id": PLAYER}],
+    "text": "You are useless",
+    "correct": True,
+    "amount": 5,
+    "reference": "r1",
+    "plan": "standard",
+    "wait_ms": 0,
+    "player_id": PLAYER,
+}
+BRANCH = {"step": 3, "action": {"type": "FOLD"}}
+QUERY = f"?player_id={PLAYER}"
+
+
+@pytest.fixture
+def routes(footprint):
+    ids = {
+        "events": footprint.event,
+        "messages": footprint.message,
+        "hands": footprint.hand,
+        "narrations": footprint.narration,
+        "players": PLAYER,
+        "steps": "1",
+    }
+    paths = SchemaGenerator().get_schema(public=True)["paths"]
+    return [
+        (method.upper(), re.sub(r"(\w+)/\{\w+\}", lambda at: f"{at[1]}/{ids[at[1]]}", path))
+        for path, methods in paths.items()
+        for method in methods
+        if not path.startswith("/health")
+    ]
+
+
+def visit(api, method, path):
+    body = BRANCH if path.endswith("branches") else BODY
+    return api.client.generic(method, path + QUERY, json.dumps(body), "application/json")
+
+
+def state_of(game):
+    exported = players.export(players.find(game, PLAYER))
+    del exported["emotion"]["mood"]  # it fades as we watch
+    return exported
+
+
+def test_the_owner_can_use_every_route(api, routes):
+    for method, path in sorted(routes, key=lambda route: (route[0] == "DELETE", -len(route[1]))):
+        response = visit(api, method, path)
+        assert response.status_code < 300, (method, path, response.content)
+
+
+def test_no_route_answers_without_a_key(routes):
+    assert {visit(Api(None), *route).status_code for route in routes} == {401}
+
+
+def test_another_games_key_reaches_nothing_of_this_games(game, other_api, footprint, routes):
+    before = state_of(game)
+    for method, path in routes:
+        response = visit(other_api, method, path)
+        if any(mark in path for mark in vars(footprint).values()):
+            assert response.status_code == 404, (method, path)
+        assert not any(mark in response.text for mark in [WORDS, *vars(footprint).values()]), path
+    assert state_of(game) == before
+
+
+def test_another_players_token_reaches_nothing_of_this_players(game, api, routes):
+    before, stranger = state_of(game), api.as_player("stranger")
+    for method, path in routes:
+        response = visit(stranger, method, path)
+        if path.endswith("/batch"):
+            assert response.json()["results"][0]["errors"][0]["code"] == "wrong_player"
+        elif path != "/api/v1/companion/analyze":  # which concerns no player
+            assert response.status_code in (403, 404), (method, path)
+    assert state_of(game) == before

@@ -1,0 +1,47 @@
+"""Ordinary input for each app, for tests and benchmarks that span them."""
+
+CHAT_LINES = [
+    "Good morning, Mari!",
+    "Thanks for yesterday, that really helped.",
+    "Work was awful today and I'm exhausted.",
+    "It's not like I came here to see you or anything.",
+    "What manga are you reading?",
+    "今日はラーメンを食べに行こうよ",
+    "ありがとう、助かったよ",
+    "べ、別にお前に会いたかったわけじゃないからな",
+    "仕事で怒られて疲れた",
+    "You are useless, go away.",
+    "That was a great match, did you see it?",
+]
+
+HAND = {
+    "variant": "NLH",
+    "table": {"max_players": 6, "sb": 1, "bb": 2},
+    "dealer_chair": 1,
+    "seats": [
+        {"chair": 1, "name": "Hero", "stack": 200, "is_hero": True, "hole": ["Qh", "Jh"]},
+        {"chair": 4, "name": "Villain", "stack": 150},
+    ],
+    "board": {"flop": ["Th", "9h", "3c"]},
+    "actions": [
+        {"phase": "PREFLOP", "chair": 1, "type": "RAISE", "amount_to": 5},
+        {"phase": "PREFLOP", "chair": 4, "type": "CALL", "amount_to": 5},
+        {"phase": "FLOP", "chair": 4, "type": "BET", "amount_to": 6},
+        {"phase": "FLOP", "chair": 1, "type": "RAISE", "amount_to": 20},
+        {"phase": "FLOP", "chair": 4, "type": "FOLD"},
+    ],
+}
+
+
+def rei_context(**extra):
+    """The hero faces a bet of 6 into 10 on the flop."""
+    return {
+        "mode": "live",
+        "table": {"maxPlayers": 6, "sb": 1, "bb": 2, "ante": 0},
+        "hero": {"chair": 1, "stack": 195, "bet": 0, "hasCards": True},
+        "street": "FLOP",
+        "pot": {"total": 16},
+        "action": {"actionChair": 1, "isHeroTurn": True, "legal": {"check": False, "call": 6}},
+        "lastEvent": {"type": "actionPrompt"},
+        **extra,
+    }
