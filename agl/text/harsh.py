@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
 
-from agl.text.aim import Aim, aim_of, speaker_would_do_it
+from agl.text.aim import Aim, aim_of, person_named, speaker_would_do_it
 from agl.text.line import Line
 from agl.text.phrases import Match, PhraseMatcher, without_overlaps
 from agl.text.resources import entries
@@ -46,7 +46,9 @@ def find_harsh_phrases(line: Line) -> list[HarshPhrase]:
 def _aim(line: Line, match: Match[Kind]) -> Aim:
     aim = aim_of(line, match)
     if match.value is Kind.SEXUAL and aim is not Aim.REPORTED:
-        return Aim.LISTENER
+        # A player who tells of what someone else did to them is not harassing anyone.
+        named = set(map(person_named, line.tokens))
+        return Aim.OTHER if Aim.OTHER in named and Aim.LISTENER not in named else Aim.LISTENER
     if match.value in (Kind.AMBIGUOUS, Kind.PROFANITY) and aim is Aim.UNSAID:
         return Aim.OTHER
     if match.value is Kind.THREAT and aim is Aim.LISTENER and not speaker_would_do_it(line, match):

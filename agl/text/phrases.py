@@ -12,6 +12,7 @@ passed over. Beyond that:
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Generic, TypeVar
 
 from agl.text.line import Line
@@ -19,6 +20,7 @@ from agl.text.normalise import Span, normalise, to_hiragana
 from agl.text.tokens import JAPANESE_LETTERS, Pos, Token, tokenise
 
 T = TypeVar("T")
+_Spellings = frozenset[tuple[str, ...]]
 
 MAX_GAP = 6
 SENTENCE_ENDS = {".", "。", "!", "?", "\n"}
@@ -71,9 +73,11 @@ class PhraseMatcher(Generic[T]):
 
     def find(self, line: Line) -> list[Match[T]]:
         """Every match, overlapping ones too: leftmost first, then longest first."""
-        spellings = [{_spell(token.form), _spell(token.lemma)} for token in line.tokens]
+        spellings = [_spellings(token.form, token.lemma) for token in line.tokens]
         matches: list[Match[T]] = []
         for first in range(len(line.tokens)):
+            if not self._may_start(line.tokens, spellings[first], first):
+                continue
             found = {
                 (stop, phrase, id(value)): Match(value, phrase, first, stop, line.span(first, stop))
                 for node, stop in _walk(self._root, line.tokens, spellings, first, first)
@@ -85,6 +89,14 @@ class PhraseMatcher(Generic[T]):
     def longest(self, line: Line) -> list[Match[T]]:
         """Matches that do not overlap; the leftmost wins, and then the longest."""
         return without_overlaps(self.find(line))
+
+    def _may_start(self, tokens: tuple[Token, ...], spellings: _Spellings, index: int) -> bool:
+        """A quick test that spares most tokens the walk."""
+        steps = self._root.children
+        for spelling in spellings:
+            if spelling[0] in steps:
+                return True
+        return _GAP in steps or _END in steps or (_START in steps and _starts_clause(tokens, index))
 
 
 def without_overlaps(matches: Iterable[Match[T]]) -> list[Match[T]]:
@@ -115,14 +127,16 @@ def _steps(wording: str) -> Iterator[str]:
             yield from (token.form for token in tokenise(piece) if token.form not in (",", "、"))
 
 
-def _spell(word: str) -> tuple[str, ...]:
-    return tuple(to_hiragana(word)) if _JAPANESE.match(word) else (word,)
+@lru_cache(maxsize=20_000)
+def _spellings(*words: str) -> _Spellings:
+    """The steps through the trie that each of a token's words would take."""
+    return frozenset(tuple(to_hiragana(w)) if _JAPANESE.match(w) else (w,) for w in words)
 
 
 def _walk(
     node: _Node[T],
     tokens: tuple[Token, ...],
-    spellings: list[set[tuple[str, ...]]],
+    spellings: list[_Spellings],
     first: int,
     index: int,
 ) -> Iterator[tuple[_Node[T], int]]:

@@ -49,7 +49,8 @@ def test_swearing_at_a_boss_a_thing_or_oneself_is_not_abuse(text):
 
 
 @lines(
-    "親にクズって言われた|マリは無能じゃないよ",
+    "親にクズって言われた|マリは無能じゃないよ|君が嫌いな食べ物は？",
+    "he forced me to have sex with him|my teacher sent me porn",
     "my ex told me I'm ugly|I don't think you're stupid|I'd never want to hurt you",
     "that trap will kill you|did I hurt you?|I'll hit you up tonight|should I go away?",
 )
