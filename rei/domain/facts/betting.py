@@ -6,6 +6,7 @@ from enum import StrEnum
 from rei.domain.facts.spot import Move, Player, Spot
 from rei.domain.hand import ActionType, Phase
 from rei.domain.money import ZERO, Chips
+from rei.domain.tape import EventType
 
 # Up to the first figure a bet is small, and from the second it is large.
 POT_FRACTIONS = (0.4, 0.75)
@@ -54,6 +55,14 @@ def pot_odds(spot: Spot, player: Player) -> float | None:
     return float(call / (pot + call)) if call and pot else None
 
 
+def price_assumption(spot: Spot) -> str | None:
+    """The one price that is given without being certain: dead chips would lower it a little."""
+    guessed = not _is_top_bet_known(spot) and _is_blind_against_one(spot)
+    if guessed and spot.table.max_players > 2:
+        return "no chips from players who have folded"
+    return None
+
+
 def effective_stack(spot: Spot, player: Player) -> Chips | None:
     """The most that the player can still lose in this hand."""
     if player.folded or player.stack is None or player.bet is None or spot.is_over:
@@ -77,6 +86,8 @@ def standing_wager(spot: Spot) -> Wager | None:
     call = to_call(spot, hero) if hero else None
     if spot.is_over or spot.refund or (move is None and spot.saw_every_move):
         return None
+    if top is None and spot.last_move and spot.last_move.type is ActionType.ALLIN:
+        return Wager(None, None, None, BetSize.SHOVE)  # It may have been a call for less.
     if move is None and (top is None or top <= spot.opening_bet):
         return None
     chair = move.chair if move else _sole_top_bettor(spot)
@@ -125,7 +136,7 @@ def _seat_bets(spot: Spot) -> list[Chips] | None:
 def _top_bet(spot: Spot) -> Chips | None:
     """The highest bet on this street, or at least as much of it as the hero can call."""
     hero = spot.hero
-    seen = _seat_bets(spot) or [move.amount_to for move in spot.street_moves if move.amount_to]
+    seen = _seat_bets(spot) or _announced_bets(spot)
     if hero and hero.bet is not None and spot.stated_call is not None:
         asked = hero.bet + spot.stated_call
         return max([asked, *seen]) if spot.stated_call == hero.stack else asked
@@ -133,21 +144,37 @@ def _top_bet(spot: Spot) -> Chips | None:
         return None
     # A big blind who is short does not lower the price for the others.
     can_bet = sum(not (player.folded or player.all_in) for player in spot.players)
-    return max([*seen, spot.opening_bet if can_bet > 1 else ZERO])
+    own = hero.bet if hero and hero.bet else ZERO
+    return max([*seen, own, spot.opening_bet if can_bet > 1 else ZERO])
+
+
+def _announced_bets(spot: Spot) -> list[Chips]:
+    """This street's amounts, if the highest bet is surely among them."""
+    moves = [move for move in spot.street_moves if move.amount_to]
+    amounts = [move.amount_to or ZERO for move in moves]
+    gathered = spot.event is EventType.POT_UPDATE
+    if not moves or gathered or max(amounts) < spot.opening_bet:
+        return []
+    # An all-in may be a call for less than a bet that was not seen.
+    heads_up = spot.contender and spot.players_active == 2
+    if spot.saw_every_move or heads_up or not all(move.all_in for move in moves):
+        return amounts
+    return amounts if 2 * max(amounts) >= spot.pot else []
 
 
 def _is_top_bet_known(spot: Spot) -> bool:
     """A call capped at the hero's stack does not say how large the bet behind it is."""
     if spot.hero is None or spot.stated_call != spot.hero.stack or _seat_bets(spot):
         return True
-    return any(move.amount_to == _top_bet(spot) for move in spot.street_moves)
+    return _top_bet(spot) in _announced_bets(spot)
 
 
 def _last_wager(spot: Spot) -> Move | None:
     top = _top_bet(spot)
     for move in spot.street_moves:
-        raises = move.is_aggressive or move.type is ActionType.ALLIN
-        if raises and move.amount_to is not None and move.amount_to == top:
+        matched = [other for other in spot.rivals_of(move.chair) if (other.bet or 0) >= (top or 0)]
+        raises = move.is_aggressive or (move.type is ActionType.ALLIN and not matched)
+        if raises and move.amount_to == top and (top or ZERO) > spot.opening_bet:
             return move
     return None
 
@@ -161,12 +188,12 @@ def _sole_top_bettor(spot: Spot) -> int | None:
 def _bets_beyond(spot: Spot, player: Player, reach: Chips) -> Chips | None:
     top, own = _top_bet(spot), player.bet or ZERO
     bets = _seat_bets(spot)
-    if bets is None and spot.saw_every_move:
+    if bets is None and spot.saw_every_move and reach >= spot.opening_bet:
         bets = list({move.chair: move.amount_to or ZERO for move in spot.street_moves}.values())
     if bets and max(bets) == top:
         return sum((max(bet - reach, ZERO) for bet in bets), ZERO)
     if not _is_top_bet_known(spot):
-        if spot.table.max_players == 2 and spot.street is Phase.PREFLOP:
+        if _is_blind_against_one(spot):
             return max(spot.pot - own - 2 * spot.table.ante - reach, ZERO)
         return ZERO if spot.pot - own <= reach else None
     if top is None or top <= reach:
@@ -180,6 +207,12 @@ def _bets_beyond(spot: Spot, player: Player, reach: Chips) -> Chips | None:
     return top - reach if alone_above else None
 
 
+def _is_blind_against_one(spot: Spot) -> bool:
+    """Then all that the hero has not posted is one opponent's bet, but for folded blinds."""
+    yet_to_act = spot.players_active == 2 and spot.hero and spot.hero.bet == spot.table.bb
+    return spot.street is Phase.PREFLOP and bool(spot.table.max_players == 2 or yet_to_act)
+
+
 def _pot_fraction(spot: Spot, move: Move | None) -> float | None:
     if move and move.amount_to and move.added and move.pot_before and move.faced is not None:
         extra = move.amount_to - move.faced
@@ -188,8 +221,11 @@ def _pot_fraction(spot: Spot, move: Move | None) -> float | None:
     if top is None:
         return None
     lower = [bet for bet in bets or () if 0 < bet < top]
-    if bets and (bets.count(top) == 1 or (not lower and spot.street is not Phase.PREFLOP)):
-        extra = top - max(lower, default=ZERO)
+    if any(player.all_in and player.bet in lower for player in spot.players):
+        return None  # That all-in may have been the bet before this one, or a call of this one.
+    unraised = not lower and not spot.opening_bet and hero and hero.bet == 0 and not hero.all_in
+    if bets and (bets.count(top) == 1 or unraised):
+        extra = top - max([spot.opening_bet, *lower])
         before = spot.pot - extra * bets.count(top)
     elif move and move.type is ActionType.BET and move is spot.street_moves[-1]:
         extra, before = top, spot.pot - top

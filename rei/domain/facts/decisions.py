@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from rei.domain.facts.betting import folds_needed
 from rei.domain.facts.holding import Strength
 from rei.domain.facts.seating import Position
 from rei.domain.facts.sheet import Analysis
@@ -15,6 +16,8 @@ _POOR_STARTS = (StartingHand.WEAK_ACE, StartingHand.MARGINAL, StartingHand.JUNK)
 _VALUE = (Strength.STRONG, Strength.MONSTER)
 # At or below this many big blinds, any ace or face card is a raising hand.
 SHORT_STACK = 15
+# A shove of over nine times the pot has to win at once this often.
+OVERSIZED = 0.9
 
 
 class Grade(StrEnum):
@@ -51,6 +54,7 @@ class Verdict(StrEnum):
     THIN_BET = "thin_bet"
     SEMI_BLUFF = "semi_bluff"
     BLUFF = "bluff"
+    OVERSIZED_SHOVE = "oversized_shove"
     EASY_CHECK = "easy_check"
     POT_CONTROL = "pot_control"
     DRAW_CHECK = "draw_check"
@@ -70,7 +74,7 @@ _GRADES = {
     Grade.SOUND: "draw_fold playable_call value_call draw_call standard_raise value_bet semi_bluff"
     " pot_control draw_check",
     Grade.QUESTIONABLE: "tight_fold free_fold priced_in_fold loose_call overpriced_call loose_raise"
-    " missed_value",
+    " oversized_shove missed_value",
 }
 # An obvious fold to a huge bet matters less than a doubtful call of a small one.
 _INTEREST = {Grade.ROUTINE: 0.2, Grade.CLOSE: 1.5, Grade.QUESTIONABLE: 3.0}
@@ -88,6 +92,8 @@ class Decision:
             return Verdict.UNKNOWN
         if self.move.type is ActionType.FOLD and self.before.facts.to_call == 0:
             return Verdict.FREE_FOLD
+        if _is_oversized(self.before, self.move):
+            return Verdict.OVERSIZED_SHOVE
         if self.before.facts.starting_hand:
             return _before_the_flop(self.before, self.move)
         return _after_the_flop(self.before, self.move)
@@ -96,10 +102,10 @@ class Decision:
     def weight(self) -> float:
         """The chips that hung on it, scaled by how much there was to decide."""
         move, facts = self.move, self.before.facts if self.before else None
-        stakes = [move.added or move.amount_to or 0, (move.pot_before or 0) / 4]
+        stakes = [move.added or move.amount_to or 0, (move.pot_before or 0) / 8]
         if facts:
             stakes = [min(stakes[0], facts.effective_stack or stakes[0]), facts.to_call or 0]
-            stakes.append((facts.winnable_pot or facts.pot) / 4)
+            stakes.append((facts.winnable_pot or facts.pot) / 8)
         return float(max(stakes)) * _INTEREST.get(self.verdict.grade, 1.0)
 
 
@@ -126,6 +132,13 @@ def is_overpriced(analysis: Analysis) -> bool:
     return facts.equity is not None and facts.pot_odds is not None and facts.equity < facts.pot_odds
 
 
+def _is_oversized(before: Analysis, move: Move) -> bool:
+    facts = before.facts
+    deep = (facts.effective_stack or 0) > 2 * SHORT_STACK * facts.big_blind
+    risk = folds_needed(before.spot, move) or 0
+    return move.all_in and deep and risk > OVERSIZED and not facts.is_nuts
+
+
 def _before_the_flop(before: Analysis, move: Move) -> Verdict:
     facts, hand = before.facts, before.facts.starting_hand
     raises = sum(other.is_aggressive for other in before.spot.moves)
@@ -143,7 +156,9 @@ def _before_the_flop(before: Analysis, move: Move) -> Verdict:
     if move.type is ActionType.FOLD:
         if (hand in _GOOD_STARTS and not raises) or (hand is StartingHand.PREMIUM and raises == 1):
             return Verdict.TIGHT_FOLD
-        return Verdict.EASY_FOLD if hand in _POOR_STARTS else Verdict.CLOSE_FOLD
+        invited = raises == 1 if facts.position is Position.BIG_BLIND else not (raises or early)
+        easy = hand is StartingHand.JUNK or (hand in _POOR_STARTS and not invited)
+        return Verdict.EASY_FOLD if easy else Verdict.CLOSE_FOLD
     if ends_the_betting(before):
         if hand is StartingHand.PREMIUM:
             return Verdict.VALUE_CALL

@@ -12,6 +12,7 @@ _LATE = (Position.CUTOFF, Position.BUTTON, Position.SMALL_BLIND)
 
 class Play(StrEnum):
     OPEN = "open"
+    EARLY_OPEN = "early_open"
     LATE_OPEN = "late_open"
     ISOLATE = "isolate"
     THREE_BET = "three_bet"
@@ -62,7 +63,7 @@ def _before_the_flop(move: Move, earlier: tuple[Move, ...], seat: Position | Non
     entered = [other for other in earlier if other.type is not ActionType.FOLD]
     callers = bool(entered) and entered[-1].type is ActionType.CALL
     if move.is_aggressive:
-        first_in = Play.LATE_OPEN if seat in _LATE else Play.OPEN
+        first_in = Play.LATE_OPEN if seat in _LATE else Play.EARLY_OPEN if seat else Play.OPEN
         return {
             0: Play.ISOLATE if callers else first_in,
             1: Play.SQUEEZE if callers else Play.THREE_BET,

@@ -41,6 +41,7 @@ class Facts:
     to_call: Chips | None = None
     winnable_pot: Chips | None = None
     pot_odds: float | None = None
+    pot_odds_assumption: str | None = None
     bettor_chair: int | None = None
     bet_size: Chips | None = None
     bet_to_pot: float | None = None
@@ -116,10 +117,11 @@ def analyse(spot: Spot) -> Analysis:
         effective_stack=effective,
         spr=spr,
         spr_bucket=None if spr is None else _spr_bucket(spr),
-        facing_bet=None if call is None else bool(call and wager),
+        facing_bet=_is_facing_a_bet(spot, call, wager),
         to_call=call,
         winnable_pot=winnable if call else None,
         pot_odds=betting.pot_odds(spot, hero) if hero else None,
+        pot_odds_assumption=betting.price_assumption(spot) if call and winnable else None,
         bettor_chair=wager.chair if wager else None,
         bet_size=wager.amount_to if wager else None,
         bet_to_pot=wager.pot_fraction if wager else None,
@@ -146,6 +148,14 @@ def analyse(spot: Spot) -> Analysis:
         net=spot.outcome.net if spot.outcome else None,
     )
     return Analysis(spot, facts, wager, texture, holding, equity)
+
+
+def _is_facing_a_bet(spot: Spot, call: Chips | None, wager: Wager | None) -> bool | None:
+    """Owing only the blind is not facing a bet."""
+    if call and wager:
+        return True
+    capped = call and spot.hero and call == spot.hero.stack and not spot.saw_every_move
+    return None if call is None or capped else False
 
 
 def _spr_bucket(spr: float) -> str:

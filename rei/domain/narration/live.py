@@ -18,6 +18,7 @@ LINES_PER_HAND = 6
 FILLER_PER_HAND = 2  # small talk stops once this many lines have been spoken
 PAUSE_INTERVAL_MS = 10 * 60 * 1000
 RECENT_LINES = 10
+MAX_DECISIONS = 12
 
 _FILLER = (Moment.MOVE, Moment.OWN_MOVE, Moment.WAITING, Moment.REFUND)
 # Lines kept back for the decisions that the hero may still have to make.
@@ -52,16 +53,19 @@ def narrate_live(
     if view is not View.KEY:
         return memory, briefing
 
-    decision = _new_decision(memory, analysis) if moment is Moment.DECISION else None
-    if silence := _silence(memory, spot, moment, now, is_new_decision=decision is not None):
-        return memory, replace(briefing, silence=silence)
     hand = memory.hand
-    decisions = (*hand.decisions, decision) if decision else hand.decisions
+    decision = _signature(analysis) if moment is Moment.DECISION else None
+    if decision and decision not in hand.decisions:
+        # Never held back: the panel would go on showing the last decision's price.
+        hand = replace(hand, decisions=(*hand.decisions, decision)[-MAX_DECISIONS:])
+    elif not _has_passed(memory.last_line, now, MIN_INTERVAL_MS):
+        return memory, replace(briefing, silence=Silence.TOO_SOON)
+    elif hand.spoken >= _allowance(spot, moment):
+        return memory, replace(briefing, silence=Silence.HAND_LIMIT)
     return replace(
-        memory.with_hand(replace(hand, spoken=hand.spoken + 1, decisions=decisions)),
+        memory.with_hand(replace(hand, spoken=hand.spoken + 1)),
         recent_lines=(*memory.recent_lines, briefing.lite.key_line)[-RECENT_LINES:],
         last_line=now,
-        last_decision=now if decision else memory.last_decision,
         last_pause=now if temper is Temper.NEEDS_PAUSE else memory.last_pause,
     ), briefing
 
@@ -81,30 +85,21 @@ def felt_result(spot: Spot) -> Chips | None:
     return None if folded_blind else net
 
 
-def _new_decision(memory: Memory, analysis: Analysis) -> str | None:
+def _signature(analysis: Analysis) -> str:
     facts = analysis.facts
-    decision = f"{facts.street} {facts.pot:.2f} {facts.to_call or 0:.2f}"
-    return None if decision in memory.hand.decisions else decision
+    return f"{facts.street} {facts.pot:.2f} {facts.to_call or 0:.2f}"
 
 
-def _silence(
-    memory: Memory, spot: Spot, moment: Moment, now: Stamp, *, is_new_decision: bool
-) -> Silence | None:
-    hand = memory.hand
-    if is_new_decision:
-        # A decision gives way only to other decisions.
-        last, spoken, limit = memory.last_decision, len(hand.decisions), LINES_PER_HAND
-    else:
-        limit = FILLER_PER_HAND if moment in _FILLER else LINES_PER_HAND - _reserved(spot)
-        last, spoken = memory.last_line, hand.spoken
-    if not _has_passed(last, now, MIN_INTERVAL_MS):
-        return Silence.TOO_SOON
-    return Silence.HAND_LIMIT if spoken >= limit else None
-
-
-def _reserved(spot: Spot) -> int:
+def _allowance(spot: Spot, moment: Moment) -> int:
+    """The count at which this kind of line stops, leaving room for what matters more."""
+    if moment in _FILLER:
+        return FILLER_PER_HAND
+    if moment is Moment.END:
+        return LINES_PER_HAND
     hero = spot.contender
-    return _RESERVED[spot.street] if hero and not (hero.all_in or spot.is_over) else 0
+    decisions_ahead = _RESERVED[spot.street] if hero and not (hero.all_in or spot.is_over) else 0
+    # A threat may borrow one of those; the last line is always kept for the result.
+    return LINES_PER_HAND - max(decisions_ahead - (moment is Moment.THREAT), 1)
 
 
 def _has_passed(since: Stamp | None, now: Stamp, interval_ms: int) -> bool:

@@ -47,7 +47,6 @@ class Memory:
     reads: dict[str, Read] = field(default_factory=dict)
     recent_lines: tuple[str, ...] = ()
     last_line: Stamp | None = None
-    last_decision: Stamp | None = None
     last_pause: Stamp | None = None
 
     @property
@@ -74,8 +73,7 @@ def observe(memory: Memory, spot: Spot, hand_id: str | None) -> tuple[Memory, Sp
     if not (explained or spot.is_over):
         # Chips arrived unseen, so what is remembered of this street cannot be trusted.
         settled = tuple(each for each in hand.moves if each.street is not spot.street)
-        at_the_deal = spot.event in (EventType.HAND_START, EventType.HOLE_CARDS) and not move
-        hand = replace(hand, moves=settled, saw_every_move=at_the_deal and not hand.moves)
+        hand = replace(hand, moves=settled, saw_every_move=_is_plain_deal(spot) and not hand.moves)
 
     reads = memory.reads
     if move:
@@ -114,6 +112,13 @@ def _starts_another(hand: HandMemory, spot: Spot) -> bool:
         return False
     went_back = _STREETS.index(spot.street) < _STREETS.index(hand.street)
     return spot.event is EventType.HAND_START or hand.ended or went_back
+
+
+def _is_plain_deal(spot: Spot) -> bool:
+    """Nothing is in but the blinds and antes: a straddle would be a bet that was not seen."""
+    table = spot.table
+    forced = table.sb + table.bb + table.ante * table.max_players
+    return spot.event in (EventType.HAND_START, EventType.HOLE_CARDS) and spot.pot <= forced
 
 
 def _is_same(move: Move, other: Move) -> bool:

@@ -97,8 +97,10 @@ def moment_of(analysis: Analysis) -> Moment:
     if move and spot.hero and move.chair == spot.hero.chair:
         return Moment.OWN_MOVE
     if move:
-        heavy = wager and wager.chair == move.chair and wager.size in _HEAVY
-        return Moment.THREAT if heavy and analysis.facts.to_call else Moment.MOVE
+        theirs = wager and (wager.chair == move.chair or (move.all_in and wager.amount_to is None))
+        heavy = theirs and wager and wager.size in _HEAVY
+        exposed = spot.contender and not spot.contender.all_in and analysis.facts.to_call != 0
+        return Moment.THREAT if heavy and exposed else Moment.MOVE
     if spot.event in (EventType.BOARD, EventType.PHASE_CHANGE):
         return Moment.START if spot.street is Phase.PREFLOP else Moment.STREET
     return Moment.REFUND if spot.refund else Moment.WAITING

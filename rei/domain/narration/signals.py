@@ -89,6 +89,7 @@ def _price(analysis: Analysis) -> Signals:
         "free": facts.to_call == 0,
         "facing": facts.facing_bet,
         "for_stack": bool(facts.to_call) and facts.to_call == facts.stack,
+        "small_call": bool(facts.to_call and facts.stack and facts.to_call * 20 <= facts.stack),
         "last_call": ends_the_betting(analysis),
         "capped": facts.winnable_pot is not None and facts.winnable_pot < facts.pot,
         "size": facts.bet_size_bucket,

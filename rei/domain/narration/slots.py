@@ -8,7 +8,6 @@ from rei.domain.facts.seating import position_of
 from rei.domain.facts.sheet import Analysis
 from rei.domain.facts.spot import Outcome, Spot
 from rei.domain.hand import Phase
-from rei.domain.money import Chips
 from rei.domain.narration.signals import actor_of, best_shown
 from rei.domain.narration.wording import (
     Slots,
@@ -33,10 +32,6 @@ def slots_of(analysis: Analysis, decision: Decision | None, say: Vocabulary) -> 
     }
 
 
-def _in_blinds(spot: Spot, amount: Chips | None) -> str | None:
-    return figure(amount / spot.table.bb) if amount and spot.table.bb else None
-
-
 def _table(analysis: Analysis, say: Vocabulary) -> Slots:
     spot, facts, active = analysis.spot, analysis.facts, analysis.facts.players_active
     aggressor = aggressor_before(spot)
@@ -45,15 +40,15 @@ def _table(analysis: Analysis, say: Vocabulary) -> Slots:
         "street": say.term("street", spot.street),
         "blinds": f"{chips(spot.table.sb)}/{chips(spot.table.bb)}" if spot.table.bb else None,
         "pot": chips(spot.pot or None),
-        "pot_bb": _in_blinds(spot, spot.pot),
+        "pot_bb": say.in_blinds(spot, spot.pot),
         "players": str(active) if active and active > 1 else None,
         "opponents": say.count("opponents", active - 1 if active and active > 1 else None),
         "seat": say.term("seat", facts.position),
         "stack": chips(facts.stack or None),
-        "stack_bb": _in_blinds(spot, facts.stack),
+        "stack_bb": say.in_blinds(spot, facts.stack),
         "effective": chips(facts.effective_stack or None),
-        "effective_bb": _in_blinds(spot, facts.effective_stack),
-        "depth_bb": _in_blinds(spot, facts.effective_stack or facts.stack),
+        "effective_bb": say.in_blinds(spot, facts.effective_stack),
+        "depth_bb": say.in_blinds(spot, facts.effective_stack or facts.stack),
         "spr": figure(facts.spr or None),
         "board": cards(spot.board) if analysis.texture else None,
         "card": cards(spot.board[3:][-1:]) if analysis.texture else None,
@@ -74,7 +69,7 @@ def _price(analysis: Analysis, say: Vocabulary) -> Slots:
         "min_raise": chips(spot.min_raise_to or None) if spot.is_hero_turn else None,
         "bettor": say.who(spot, facts.bettor_chair) if analysis.wager else None,
         "bet": chips(facts.bet_size),
-        "bet_bb": _in_blinds(spot, facts.bet_size),
+        "bet_bb": say.in_blinds(spot, facts.bet_size),
         "bet_share": percent(facts.bet_to_pot),
     }
 
@@ -133,7 +128,7 @@ def _ending(spot: Spot, say: Vocabulary) -> Slots:
     net = abs(outcome.net) if outcome.net else None
     return {
         "net": chips(net),
-        "net_bb": _in_blinds(spot, net),
+        "net_bb": say.in_blinds(spot, net),
         "total_pot": chips(outcome.total_pot),
         "winner": say.who(spot, winner) if winner not in (None, hero_chair) else None,
         "hero_shows": say.shown(hero.cards, spot.board) if hero and spot.runs == 1 else None,

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from rei.domain.cards import Cards
-from rei.domain.facts.holding import Holding
+from rei.domain.facts.holding import Holding, Made
 from rei.domain.facts.ranking import category_of, leading_rank
 from rei.domain.facts.seating import position_of
 from rei.domain.facts.spot import Move, Spot
@@ -97,6 +97,10 @@ class Vocabulary:
             return None
         return self.term(noun, "one" if number == 1 else "many", n=f"{number:,}")
 
+    def in_blinds(self, spot: Spot, amount: Chips | None) -> str | None:
+        blinds = figure(amount / spot.table.bb) if amount and spot.table.bb else None
+        return self.term("blinds", "one" if blinds == "1" else "many", n=blinds)
+
     def who(self, spot: Spot, chair: int | None) -> str | None:
         """By name, else by position, else as "your opponent"."""
         if chair is not None and spot.hero and chair == spot.hero.chair:
@@ -105,9 +109,14 @@ class Vocabulary:
         if name:
             return Name(name if len(name) <= MAX_NAME else name[: MAX_NAME - 1].rstrip() + "…")
         position = None if chair is None else position_of(spot, chair)
-        return self.term("player", position) or self.words["who.opponent"]
+        heads_up = spot.contender and spot.players_active == 2
+        is_out = any(m.chair == chair and m.type is ActionType.FOLD for m in spot.moves)
+        stranger = "who.only_opponent" if heads_up and not is_out else "who.opponent"
+        return self.term("player", position) or self.words[stranger]
 
     def made(self, hole: Cards, holding: Holding) -> str | None:
+        if holding.made is Made.BOARD:
+            return None  # The lines for a hand do not fit one that everybody has.
         return self.term("made", holding.made, rank=self.term("rank", max(hole).rank))
 
     def shown(self, hole: Cards, board: Cards) -> str | None:
