@@ -67,9 +67,17 @@ def test_a_price_that_cannot_be_known_is_left_out(narrate):
     assert "%" not in answer["keyLine"]
 
 
+def test_a_big_blind_who_sees_only_the_call_is_told_what_the_price_assumes(narrate):
+    facts = narrate(**SHOVE, call=18)["facts"]
+    assert facts["potOdds"] == 0.45
+    assert "folded" in facts["potOddsAssumption"]
+
+
 def test_a_shove_seen_in_the_last_request_prices_this_one(narrate):
-    narrate(**SHOVE, call=None, event=acted(1, "ALLIN", 200), playerId="ann")
-    assert narrate(**SHOVE, call=18, playerId="ann")["facts"]["potOdds"] == 0.45
+    table = {"stack": 50, "pot": 600, "playerId": "ann"}
+    assert "potOdds" not in narrate(**table, call=50, handId="unseen")["facts"]
+    narrate(**table, call=None, event=acted(1, "ALLIN", 500))
+    assert narrate(**table, call=50)["facts"]["potOdds"] == 0.25
 
 
 def test_each_bet_counts_only_up_to_the_heros_stack(narrate):

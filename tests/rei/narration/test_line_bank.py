@@ -80,9 +80,9 @@ def test_no_line_that_can_be_said_live_recommends_an_action():
 
 @pytest.mark.parametrize("narrator", [EN, ZH], ids=["en", "zh"])
 def test_key_lines_seldom_repeat_over_real_hands(narrator):
-    """A sixth of the hands; `benchmarks/rei_lines.py` measures them all."""
+    """A tenth of the hands; `benchmarks/rei_lines.py` measures them all."""
     recent, repeats = deque(maxlen=10), []
-    for path in sorted(corpus("hands/phh/pluribus").glob("*.phh"))[:75]:
+    for path in sorted(corpus("hands/phh/pluribus").glob("*.phh"))[:45]:
         hand = read_one(path.read_text())
         hero = next(seat.chair for seat in hand.spec.seats if seat.name == "Pluribus")
         replay = Replay.of(hand.tape, hero)

@@ -51,11 +51,28 @@ def test_players_and_games_do_not_throttle_each_other(say, other_api):
 
 
 def test_a_hand_gets_six_lines_with_room_kept_for_the_heros_decisions(say):
-    chatter = [say(event=acted(1, "BET", 200 + n))["speak"] for n in range(10)]
+    chatter = [say(event="board")["speak"] for _ in range(10)]
     decisions = [say(call=100, street=street)["speak"] for street in ("FLOP", "TURN", "RIVER")]
     assert (sum(chatter), decisions) == (3, [True] * 3)
     assert say(event="showdown", street="SHOWDOWN")["silenceReason"] == "hand_limit"
     assert say(event="handStart", street="PREFLOP", handId="h2")["speak"]
+
+
+def test_a_threat_and_the_result_outrank_other_lines(say):
+    assert [say(event="board")["speak"] for _ in range(4)] == [True, True, True, False]
+    assert say(event=acted(1, "ALLIN", 250))["speak"]
+    endings = [say(event=event, street="SHOWDOWN") for event in ("showdown", "showdown", "handEnd")]
+    assert [answer["speak"] for answer in endings] == [True, False, True]
+
+
+def test_each_new_decision_speaks_however_many_there_are(say):
+    assert all(say(call=100, pot=300 + n, nowMs=n)["speak"] for n in range(8))
+
+
+def test_a_seat_that_is_not_known_is_not_described(say):
+    say(event="handStart", street="PREFLOP", pot=3)
+    answer = say(event=acted(1, "RAISE", 6), street="PREFLOP", pot=9)
+    assert not any(word in answer["keyLine"] for word in ("early", "late", "seat"))
 
 
 def test_a_decision_speaks_straight_after_another_line_but_only_once(say):

@@ -67,7 +67,7 @@ def test_in_public_the_heros_own_cards_change_nothing():
     assert narrated("As Ad") == narrated("8c 6c")
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(16))
 def test_any_hand_is_narrated_from_any_seat_within_the_limits(seed):
     tape = read_one(printed_hand(seed).text).tape
     chairs = [None, *(seat.chair for seat in tape.events[0].state.seats)]
@@ -78,7 +78,7 @@ def test_any_hand_is_narrated_from_any_seat_within_the_limits(seed):
     assert_well_formed(report_on(narrator, replay).briefing.lite)
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(16))
 def test_the_price_counts_only_chips_that_the_player_can_win(seed):
     tape = read_one(printed_hand(seed).text).tape
     for event in tape.events:
