@@ -5,7 +5,7 @@ from typing import Self
 
 from agl.text.language import Language, detect
 from agl.text.normalise import Normalised, Span, normalise
-from agl.text.tokens import Token, tokenise
+from agl.text.tokens import Pos, Token, tokenise
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +33,8 @@ class Line:
     @property
     def key(self) -> str:
         """Equal for lines that differ only in width, case, stammers, stretching or punctuation."""
-        return " ".join(token.form for token in self.words or self.tokens)
+        meaningful = [token for token in self.tokens if token.pos is not Pos.PUNCTUATION]
+        return " ".join(token.form for token in meaningful or self.tokens)
 
     def span(self, first: int, stop: int) -> Span:
         """Where `tokens[first:stop]` stands in the original text."""

@@ -29,6 +29,8 @@ _GAP, _START, _END = "<gap>", "<start>", "<end>"
 _OPERATORS = {"*": _GAP, "^": _START, "$": _END}
 _CHOICE = re.compile(r"\(([^()]*\|[^()]*)\)")
 _JAPANESE = re.compile(f"[{JAPANESE_LETTERS}]+")
+# Japanese that normalising would leave alone: no long mark, small vowel or repeated letter.
+_PLAIN_JAPANESE = re.compile(rf"(?:(?![ーぁぃぅぇぉ]|(.)\1)[{JAPANESE_LETTERS}])+")
 _PHRASE_PIECES = re.compile(f"([*^$]|[{JAPANESE_LETTERS}]+)")
 _PAUSES = {",", "、", "...", "..", "-", "・"}
 _LAUGHTER = {"w", "ww", "笑", "lol"}
@@ -73,7 +75,7 @@ class PhraseMatcher(Generic[T]):
 
     def find(self, line: Line) -> list[Match[T]]:
         """Every match, overlapping ones too: leftmost first, then longest first."""
-        spellings = [_spellings(token.form, token.lemma) for token in line.tokens]
+        spellings = [_spellings(t.form, t.lemma, t.uninflected or t.form) for t in line.tokens]
         matches: list[Match[T]] = []
         for first in range(len(line.tokens)):
             if not self._may_start(line.tokens, spellings[first], first):
@@ -118,13 +120,21 @@ def _wordings(phrase: str) -> Iterator[str]:
 def _steps(wording: str) -> Iterator[str]:
     # Japanese is matched by character, because a phrase alone often splits into other tokens than
     # it does in a sentence.
-    for piece in _PHRASE_PIECES.split(normalise(wording).text):
+    for word in wording.split():
+        yield from to_hiragana(word) if _PLAIN_JAPANESE.fullmatch(word) else _word_steps(word)
+
+
+@lru_cache(maxsize=5000)
+def _word_steps(word: str) -> tuple[str, ...]:
+    steps: list[str] = []
+    for piece in _PHRASE_PIECES.split(normalise(word).text):
         if piece in _OPERATORS:
-            yield _OPERATORS[piece]
+            steps.append(_OPERATORS[piece])
         elif _JAPANESE.match(piece):
-            yield from to_hiragana(piece)
+            steps += to_hiragana(piece)
         else:
-            yield from (token.form for token in tokenise(piece) if token.form not in (",", "、"))
+            steps += (token.form for token in tokenise(piece) if token.form not in (",", "、"))
+    return tuple(steps)
 
 
 @lru_cache(maxsize=20_000)

@@ -33,7 +33,7 @@ def test_a_threat_is_abuse_and_says_so(text):
 
 
 @lines(
-    "漫画ばかり読んでる|ゴミ捨ててくる|でもピーマン嫌い|眠いしね",
+    "漫画ばかり読んでる|ゴミ捨ててくる|でもピーマン嫌い|眠いしね|しねーよ",
     "Buttercup is my cat|classic assassin build",
 )
 def test_an_innocent_word_is_no_insult(text):

@@ -38,7 +38,7 @@ def test_a_face_is_one_token(face):
 
 def test_lines_that_differ_only_in_typing_share_a_key():
     assert Line.of("B-baka, I DON'T care!!").key == Line.of("baka i dont caaaare").key
-    assert Line.of("😊").key != Line.of("😡").key
+    assert Line.of("ok 😊").key != Line.of("ok 😡").key
 
 
 def test_a_line_past_the_japanese_tokenizer_s_limit_is_read_whole():

@@ -14,6 +14,7 @@ def found(phrase, text):
         ("バカ", "この ﾊﾞｶ！", "ﾊﾞｶ"),
         ("バカ", "ばーか", "ばーか"),
         ("嫌い", "きらいだ", "きらい"),
+        ("勉強する", "勉強した", "勉強し"),
         ("hate you", "I HATED u.", "HATED u"),
         ("i don't care", "well i dont care", "i dont care"),
         ("see you (later|soon|)", "see you", "see you"),

@@ -43,7 +43,10 @@ def test_a_negative_that_denies_nothing_leaves_the_feeling_alone(text, label):
     assert read(text).label == label
 
 
-@cases(positive="💕|(*^▽^*)|:)|👍🏽|ｽﾃｷ|このbossまじでawesome", negative="😭|(>_<)|:(|だるーい|ugh")
+@cases(
+    positive="💕|(*^▽^*)|:)|👍🏽|ｽﾃｷ|thanks so much for today|まじでawesome",
+    negative="😭|(>_<)|:(|だるーい|ugh",
+)
 def test_faces_and_very_short_or_mixed_lines_are_read(text, label):
     assert read(text).label == label
 

@@ -58,4 +58,5 @@ def _token(morpheme: Any, offset: int) -> Token:
     elif pos is Pos.CONJUNCTION:  # The dictionary files じゃあ under で.
         lemma = surface
     start, end = offset + morpheme.begin(), offset + morpheme.end()
-    return Token(surface, to_hiragana(surface), lemma, pos, start, end, tags[5] == "命令形")
+    form, imperative = to_hiragana(surface), tags[5] == "命令形"
+    return Token(surface, form, lemma, pos, start, end, imperative, morpheme.dictionary_form())

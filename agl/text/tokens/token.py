@@ -29,7 +29,8 @@ class Token:
     """A word, a mark or a face. `start` and `end` index the normalised text.
 
     `form` is the surface in one spelling (katakana as hiragana, "u" as "you", "n't" as "not");
-    `lemma` is the dictionary word (きらい and 嫌い are 嫌い, "hated" is "hate").
+    `lemma` is the dictionary word (きらい and 嫌い are 嫌い, "hated" is "hate"). Japanese also
+    has `uninflected`, the dictionary word as the writer spelt it (した is する, its lemma 為る).
     """
 
     surface: str
@@ -39,6 +40,7 @@ class Token:
     start: int
     end: int
     imperative: bool = False
+    uninflected: str = ""
 
     @property
     def is_word(self) -> bool:
