@@ -1,0 +1,37 @@
+"""The demo's sample input."""
+
+import tomllib
+from importlib.resources import files
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict
+
+from emotion.schemas import EventRequest
+from rei.domain.narration.bank import Locale
+
+
+def _as_event(entry: Any) -> Any:
+    return {"type": entry} if isinstance(entry, str) else entry
+
+
+class Script(BaseModel):
+    """All that one made-up player does."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    id: str
+    personality: str = ""
+    region: str = ""
+    locale: Locale = Locale.EN
+    events: list[Annotated[EventRequest, BeforeValidator(_as_event)]] = []
+    lines: list[str] = []
+    misread: list[str] = []
+    hands: list[str] = []
+    live_hands: list[int] = []
+    plan: str = ""
+    purchased_credits: int = 0
+
+
+def scripts() -> list[Script]:
+    text = (files("agl.site.demo") / "input.toml").read_text("utf-8")
+    return [Script.model_validate(player) for player in tomllib.loads(text)["players"]]

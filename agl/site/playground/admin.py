@@ -1,0 +1,61 @@
+"""The playground's page, and the few things that a player token cannot do for itself."""
+
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_POST, require_safe
+from rest_framework.exceptions import APIException
+
+from agl.core.admin.pages import staff_page
+from agl.core.api.errors import error_items
+from agl.core.models import Game
+from agl.site.demo.game import DEMO_NAME, DEMO_SLUG, demo_game
+from agl.site.playground import sessions
+from rei.samples import samples
+
+# Its tokens can spend a game's budget, so it is for those who could make a key anyway.
+PERMISSION = "core.add_apikey"
+
+
+@staff_page(
+    "playground/",
+    name="playground",
+    permission=PERMISSION,
+    title="Playground",
+    icon="sports_esports",
+)
+@require_safe
+def playground(request: HttpRequest) -> HttpResponse:
+    games = {DEMO_SLUG: DEMO_NAME, **dict(Game.objects.values_list("slug", "name"))}
+    slug = request.GET.get("game") or DEMO_SLUG
+    if slug not in games:
+        raise Http404("There is no such game.")
+    hands = [{"slug": s.slug, "title": s.title, "text": s.text} for s in samples().values()]
+    context = {"games": games, "slug": slug, "samples": hands}
+    return render(request, "playground/page.html", context)
+
+
+@staff_page("playground/<slug:slug>/session", name="playground-session", permission=PERMISSION)
+@require_POST
+def session(request: HttpRequest, slug: str) -> HttpResponse:
+    return JsonResponse(sessions.open_session(*_seat(request, slug)))
+
+
+@staff_page("playground/<slug:slug>/subscribe", name="playground-subscribe", permission=PERMISSION)
+@require_POST
+def subscribe(request: HttpRequest, slug: str) -> HttpResponse:
+    try:
+        return JsonResponse({"balance": sessions.subscribe(*_seat(request, slug))})
+    except APIException as error:  # staff have removed the standard plan
+        return JsonResponse({"errors": error_items(error)}, status=error.status_code)
+
+
+@staff_page("playground/<slug:slug>/reset", name="playground-reset", permission=PERMISSION)
+@require_POST
+def reset(request: HttpRequest, slug: str) -> HttpResponse:
+    sessions.start_over(*_seat(request, slug))
+    return JsonResponse({})
+
+
+def _seat(request: HttpRequest, slug: str) -> tuple[Game, str]:
+    game = demo_game() if slug == DEMO_SLUG else get_object_or_404(Game, slug=slug)
+    return game, sessions.player_id_for(request.user.get_username())

@@ -1,0 +1,28 @@
+// One event's answer: the emotion, why, and who gave it.
+
+import { h } from "../dom.js";
+import { badge, facts, meter, spaced } from "../widgets.js";
+
+const METHODS = { rule: ["rules", "info"], cached: ["cached", "info"], ml: ["Claude", "brand"] };
+
+export function answerView(type, answer) {
+  const { fallback_reason: fallback, rule_answer: byRules } = answer;
+  const isPending = answer.refinement?.status === "pending";
+  return [
+    h(
+      "div.heading",
+      h("b.emotion", answer.emotion),
+      h("div.badges", badge(...METHODS[answer.method]), isPending && badge("asking Claude…", "brand")),
+    ),
+    h("blockquote.reasoning", answer.reasoning),
+    h("div.meters", meter("Intensity", answer.intensity), meter("Confidence", answer.confidence)),
+    facts({
+      Event: h("code", type),
+      Animation: h("code", answer.action),
+      "Time and cost": `${answer.latency_ms.toFixed(2)} ms · ${answer.cost ? `$${answer.cost.toFixed(6)}` : "free"}`,
+      "The rules said": byRules && `${byRules.emotion}, ${byRules.intensity}`,
+      "Model wanted, not used": fallback && spaced(fallback),
+    }),
+    answer.warnings.map((warning) => h("p.problem", warning)),
+  ];
+}

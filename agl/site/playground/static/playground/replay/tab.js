@@ -1,0 +1,249 @@
+// The replayer: which hand is open, from whose seat, at which step, and what REI is asked.
+
+import "../../rei/panel.js";
+import { Curl } from "../curl.js";
+import { byId, fill, h, reportingTo } from "../dom.js";
+import { tablist } from "../widgets.js";
+import { branchView, choiceView } from "./branch.js";
+import { drawFigures } from "./figures.js";
+import { Library } from "./library.js";
+import { movesView } from "./moves.js";
+import { OnlineSwitch } from "./online.js";
+import { reportView } from "./report.js";
+import { drawTable, highlight } from "./table.js";
+import { Transport } from "./transport.js";
+import { locale, useLanguage, words } from "./words.js";
+
+/** A seek is narrated once the cursor has rested this long, and the pointer has let go. */
+const SETTLE_MS = 220;
+// Time to read a line. It also keeps a playing hand well inside a token's rate limit.
+const DWELL_MS = 1100;
+const DWELL_MS_PER_CHARACTER = { en: 18, zh: 45 };
+const LOCALE_KEY = "agl.playground.locale";
+
+export function startReplayer(session) {
+  return new Replayer(session).start();
+}
+
+class Replayer {
+  #panel = document.querySelector("rei-panel");
+  /** `{hand, title, hero, tape}`, replaced whole when a tape arrives. */
+  #open = null;
+  #lastOpening = 0;
+  #step = 0;
+  /** `{request, answer}` while a what-if is on the table. */
+  #branch = null;
+  #report = null;
+  #settling = 0;
+  #isDragging = false;
+
+  constructor(session) {
+    const guarded = (this.guarded = (handler) => reportingTo(byId("replay-problem"), handler));
+    this.session = session;
+    this.curl = new Curl(byId("replayer"), session);
+    this.transport = new Transport({ onSeek: (step) => this.#seek(step), onTick: () => this.#playOn() });
+    this.library = new Library({
+      guarded,
+      upload: (files) => this.#upload(files),
+      onOpen: (hand, title) => this.#load({ hand, title, hero: hand.heroChair ?? "none" }, 0),
+    });
+    this.online = new OnlineSwitch({ session, guarded, panel: this.#panel, onChange: () => this.#askAgain() });
+    this.showPane = tablist(byId("panes"), () => (byId("replay-problem").textContent = ""));
+  }
+
+  start() {
+    this.#connectPanel();
+    this.#connectControls();
+    this.showPane("hands");
+    this.#speak(localStorage.getItem(LOCALE_KEY) ?? navigator.language);
+    return this.library.openSample();
+  }
+
+  get #tape() {
+    return this.#branch?.answer.tape ?? this.#open.tape;
+  }
+
+  #connectPanel() {
+    const [panel, session] = [this.#panel, this.session];
+    panel.token = session.token;
+    session.addEventListener("token", () => (panel.token = session.token));
+    panel.addEventListener("rei-request", ({ detail }) => {
+      this.curl.show(detail);
+      if (new URL(detail.url).searchParams.get("view") !== "key") this.transport.pause();
+    });
+    panel.addEventListener("rei-narration", ({ detail }) => this.#heard(detail));
+    panel.addEventListener("rei-error", (event) => {
+      this.transport.pause();
+      if (event.detail.status !== 400) return;
+      event.preventDefault(); // an illegal what-if belongs beside its form
+      byId("replay-problem").textContent = event.detail.message;
+    });
+  }
+
+  #connectControls() {
+    for (const button of byId("locale").children) {
+      button.onclick = () => {
+        localStorage.setItem(LOCALE_KEY, button.value);
+        this.#speak(button.value);
+        this.#askAgain();
+      };
+    }
+    byId("hero").onchange = this.guarded(({ target }) => this.#load({ ...this.#open, hero: target.value }, this.#step));
+    const reveal = (pane) => {
+      this.transport.pause();
+      this.showPane(pane);
+      byId("panes").parentElement.scrollIntoView({ block: "nearest" });
+    };
+    byId("open-branch").onclick = () => reveal("branch");
+    byId("open-report").onclick = () => {
+      reveal("report");
+      this.#askForReport();
+    };
+    byId("seek").onpointerdown = () => (this.#isDragging = true);
+    for (const end of ["pointerup", "pointercancel"]) addEventListener(end, () => (this.#isDragging = false));
+  }
+
+  #speak(language) {
+    useLanguage(language, byId("replayer"));
+    this.#panel.setAttribute("locale", locale);
+    for (const button of byId("locale").children) button.setAttribute("aria-pressed", button.value === locale);
+    this.library.draw();
+    this.online.draw();
+    drawFigures();
+    if (this.#open) this.#drawHand();
+  }
+
+  #upload(files) {
+    const body = new FormData();
+    for (const file of files) body.append("file", file);
+    return this.session.call({ path: "rei/hands", body }, this.curl);
+  }
+
+  async #load({ hand, title, hero }, step) {
+    const opening = ++this.#lastOpening;
+    this.transport.pause();
+    const tape = await this.session.call({ path: `rei/hands/${hand.id}/tape`, query: { hero } }, this.curl);
+    if (opening !== this.#lastOpening) return;
+    this.#open = { hand, title, hero, tape };
+    this.#branch = this.#report = null;
+    this.#step = Math.min(step, tape.events.length - 1);
+    this.#drawHand();
+    this.#narrate();
+  }
+
+  #seek(step) {
+    this.#step = step;
+    this.#drawStep();
+    this.#panel.cancel();
+    clearTimeout(this.#settling);
+    const settle = () => {
+      this.#settling = setTimeout(() => (this.#isDragging ? settle() : this.#narrate()), SETTLE_MS);
+    };
+    settle();
+  }
+
+  /** Other players' prompts have nothing to show, so playing passes over them. */
+  #playOn() {
+    if (!this.#open) return this.transport.pause();
+    const { events, heroChair } = this.#tape;
+    const next = events.find(({ seq, type, chair }) => seq > this.#step && (type !== "actionPrompt" || chair === heroChair));
+    this.#step = next?.seq ?? events.length - 1;
+    this.#drawStep();
+    this.#narrate();
+  }
+
+  #narrate() {
+    clearTimeout(this.#settling);
+    const { hand, hero } = this.#open;
+    const { answer } = this.#branch ?? {};
+    const intoBranch = answer ? this.#step - answer.step : -1;
+    if (intoBranch < 0) this.#panel.step(hand.id, this.#step, { hero });
+    else this.#panel.show(intoBranch ? answer.steps[intoBranch] : { ...answer, refinement: null });
+  }
+
+  /** After a change of language or tier, in which the old texts are no use. */
+  #askAgain() {
+    if (!this.#open) return;
+    this.#report = null;
+    this.#drawReport();
+    if (this.#branch) this.#explore(this.#branch.request);
+    else this.#narrate();
+  }
+
+  #heard(narration) {
+    if (narration.decisions) {
+      this.#report = narration;
+      this.#drawReport();
+    } else if (narration.tape && narration.id === this.#branch?.answer.id) {
+      this.#branch.answer = narration;
+      this.#drawBranch();
+    }
+    highlight(byId("table"), narration.highlights);
+    drawFigures(narration.facts);
+    const isPending = narration.refinement?.status === "pending";
+    const reading = DWELL_MS + narration.keyLine.length * DWELL_MS_PER_CHARACTER[locale];
+    this.transport.continueIn(isPending ? 2 * reading : reading);
+  }
+
+  async #explore(request) {
+    clearTimeout(this.#settling);
+    byId("replay-problem").textContent = "";
+    const answer = await this.#panel.branch(this.#open.hand.id, { ...request, hero: this.#open.hero });
+    if (!answer) return;
+    this.#branch = { request, answer };
+    this.#step = answer.tape.events.findLast(({ type }) => type === "actionResult").seq;
+    this.#drawStep();
+    highlight(byId("table"), answer.highlights);
+  }
+
+  #leaveBranch() {
+    const { step } = this.#branch.answer;
+    this.#branch = null;
+    this.#goTo(step);
+  }
+
+  #askForReport() {
+    if (!this.#open) return;
+    clearTimeout(this.#settling);
+    this.#panel.report(this.#open.hand.id, { hero: this.#open.hero });
+  }
+
+  #goTo(step) {
+    this.transport.pause();
+    this.#seek(step);
+    byId("table").scrollIntoView({ block: "nearest" });
+  }
+
+  #drawHand() {
+    const { hand, title, hero } = this.#open;
+    byId("hand-title").textContent = title();
+    const seats = hand.players.map(({ chair, name }) => h("option", { value: chair }, name));
+    fill(byId("hero"), seats, h("option", { value: "none" }, words.spectator)).value = hero;
+    this.#drawStep();
+    this.#drawReport();
+  }
+
+  #drawStep() {
+    byId("table").classList.toggle("in-branch", this.#branch !== null);
+    drawTable(byId("table"), this.#tape, this.#step);
+    this.transport.draw(this.#tape, this.#step);
+    fill(byId("moves"), movesView(this.#tape, this.#step, (step) => this.#goTo(step)));
+    this.#drawBranch();
+  }
+
+  #drawBranch() {
+    const onChoose = (request) => this.#explore(request);
+    const view = this.#branch
+      ? branchView(this.#branch, { onChoose, onLeave: () => this.#leaveBranch() })
+      : choiceView(this.#tape, this.#step, onChoose);
+    fill(byId("branch"), view);
+  }
+
+  #drawReport() {
+    const onSeek = (step) => {
+      this.#branch = null;
+      this.#goTo(step);
+    };
+    fill(byId("report"), reportView(this.#report, { onSeek, onAsk: () => this.#askForReport() }));
+  }
+}
