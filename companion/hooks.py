@@ -14,7 +14,6 @@ registry.audits.register("affection")(affection.audit)
 registry.seeds.register("reviewers")(upkeep.add_reviewer_group)
 registry.exporters.register("review")(upkeep.export)
 registry.erasers.register("review")(upkeep.erase)
-registry.expired_rows.register("review items")(upkeep.emptied_items)
 
 
 @registry.seeds.register("companion")
@@ -31,6 +30,10 @@ def warm_up() -> None:
 @registry.expired_rows.register("messages")
 def old_messages(game: Game, cutoff: datetime) -> QuerySet[Message]:
     return Message.objects.filter(game=game, created_at__lt=cutoff)
+
+
+# After the messages, whose going is what empties them.
+registry.expired_rows.register("review items")(upkeep.emptied_items)
 
 
 @registry.exporters.register("companion")

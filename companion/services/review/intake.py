@@ -60,7 +60,7 @@ def _was_read(reading: Reading) -> bool:
 
 def _is_drawn(game_id: int) -> bool:
     """The draw never sees the line, which is what keeps the sample unbiased."""
-    if _random.random() >= getattr(settings, "AGL_REVIEW_SAMPLE_RATE", 0):
+    if _random.random() >= settings.AGL_REVIEW_SAMPLE_RATE:
         return False
     waiting = ReviewFlag.objects.waiting().filter(reason=ReviewReason.SAMPLE, item__game=game_id)
     return waiting[:MOST_SAMPLES_WAITING].count() < MOST_SAMPLES_WAITING

@@ -5,7 +5,18 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 
-from django.db.models import Case, Count, Exists, Min, OuterRef, Q, QuerySet, Subquery, When
+from django.db.models import (
+    Case,
+    Count,
+    Exists,
+    Min,
+    OuterRef,
+    Q,
+    QuerySet,
+    Subquery,
+    UUIDField,
+    When,
+)
 from django.utils import timezone
 
 from agl.core.models import Game
@@ -93,7 +104,7 @@ def line_ids(item: ReviewItem) -> list[object]:
 def examples(items: Iterable[ReviewItem]) -> dict[int, Message]:
     """One waiting message for each item."""
     flags = ReviewFlag.objects.waiting().filter(item=OuterRef("pk"))
-    first = Subquery(flags.order_by("reason", "message").values("message")[:1])
+    first = Subquery(flags.order_by("reason", "message").values("message")[:1], UUIDField())
     chosen = ReviewItem.objects.filter(pk__in=[item.pk for item in items])
     ids = dict(chosen.annotate(example=first).values_list("pk", "example"))
     messages = Message.objects.in_bulk(ids.values())
