@@ -127,7 +127,8 @@ def large_database(stack, options):
                 for site, web in webs.items()
             }
             rates = interleaved(runs, options.rounds)
-            figure = f"{rates[large]:,.0f} against {rates[empty]:,.0f} ({rates[large] / rates[empty]:.0%})"
+            share = rates[large] / rates[empty]
+            figure = f"{rates[large]:,.0f} against {rates[empty]:,.0f} ({share:.0%})"
             yield f"{load.name} a second, large against empty", figure, "≥ 80%"
 
 

@@ -41,7 +41,7 @@ class CallResult:
 
 
 def load_sdk() -> None:
-    """Importing the SDK takes seconds, so it is done by the first job or by the warm-up."""
+    """Importing the SDK takes seconds, so only processes that run jobs do it."""
     _client(settings.AGL_ANTHROPIC_API_KEY, settings.AGL_ANTHROPIC_BASE_URL).messages  # noqa: B018
 
 

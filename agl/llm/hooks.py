@@ -4,11 +4,13 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.db.models import Sum
 
 from agl.core import registry
 from agl.core.models import Player
 from agl.core.money import exact_dollars, to_dollars, to_nanos
+from agl.llm import gateway, provider
 from agl.llm.models import BudgetDay, ClaudeModel, CostEntry, Reservation
 
 
@@ -22,6 +24,12 @@ def add_shipped_prices() -> None:
             "disable_thinking": model["disable_thinking"],
         }
         ClaudeModel.objects.get_or_create(name=name, defaults=defaults)
+
+
+@registry.warm_ups.register("the model client")
+def load_sdk() -> None:
+    if provider.is_configured() and not settings.REDIS_URL:  # with Redis, only workers call it
+        gateway.load_sdk()
 
 
 @registry.exporters.register("model_calls")

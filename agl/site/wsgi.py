@@ -9,10 +9,10 @@ from agl.core.background import start_background_work
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "agl.site.settings")
 
-POOL_WAIT_SECONDS = 2
+POOL_WAIT_SECONDS = 0.5
 
 database = settings.DATABASES["default"]
-if database["ENGINE"].endswith("postgresql"):
+if database["ENGINE"].endswith("postgres"):
     # Here and not in the settings: commands and workers have no use for a pool's threads.
     database["OPTIONS"]["pool"] = {
         "min_size": 2,

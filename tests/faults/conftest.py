@@ -49,7 +49,7 @@ def site(tmp_path, postgres, redis, model):
         REDIS_URL=redis.url,
         AGL_ANTHROPIC_API_KEY="test-key",
         AGL_ANTHROPIC_BASE_URL=model.url,
-        AGL_MODEL_TIMEOUT_SECONDS="3",
+        AGL_MODEL_TIMEOUT_SECONDS="5",
     ) as production:
         production.key = postgres.key
         yield production

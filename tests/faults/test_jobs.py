@@ -47,12 +47,13 @@ def test_a_job_delivered_twice_makes_one_call_and_one_entry(site, model, redis):
     model.default = Reply(delay=1)
     web = site.serve()
     site.worker(), site.worker()
-    answer = site.post(web, ANALYZE, {"type": "game.ace"})
+    site.post(web, ANALYZE, {"type": "game.ace"})
     [(job_id,)] = site.rows("SELECT id::text FROM core_job")
     with Celery(broker=redis.url, set_as_current=False) as sender:
-        while refinement(site, web, answer) == "pending":
-            sender.send_task(RUN_JOB, [job_id])
-        sender.send_task(RUN_JOB, [job_id])
+        for moment in (lambda: True, lambda: model.requests, lambda: site.count("llm_costentry")):
+            eventually(moment)
+            for _ in range(3):
+                sender.send_task(RUN_JOB, [job_id])
     # The queue is first in, first out, so this is answered after all of the copies.
     assert site.post(web, ANALYZE, {"type": "game.last", "wait_ms": 10_000})["method"] == "ml"
     assert len(model.requests) == site.count("llm_costentry") == 2

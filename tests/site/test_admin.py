@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from agl.core.admin.pages import pages
-from tests.site.conftest import play_everything
+from tests.support.samples import play_everything
 
 
 def url(model, action, *arguments):

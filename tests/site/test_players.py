@@ -9,7 +9,8 @@ from agl.core import retention
 from agl.core.models import Player
 from agl.llm.models import CostEntry
 from emotion.models import Event
-from tests.site.conftest import PLAYER, WORDS, play_everything
+from tests.site.conftest import PLAYER
+from tests.support.samples import WORDS, play_everything
 
 ROUTE = f"/api/v1/players/{PLAYER}"
 

@@ -7,9 +7,9 @@ import pytest
 from drf_spectacular.generators import SchemaGenerator
 
 from agl.core import players
-from tests.site.conftest import PLAYER, WORDS
+from tests.site.conftest import PLAYER
 from tests.support.api import Api
-from tests.support.samples import HAND, rei_context
+from tests.support.samples import HAND, WORDS, rei_context
 
 # One body that is valid for every route, so that no refusal is merely a 400.
 BODY = {

@@ -6,6 +6,7 @@ from django.db import connections
 from django.test import Client
 
 from agl.core import keys
+from tests.support.deployment import call
 
 
 class Api:
@@ -43,12 +44,25 @@ class Api:
         return response.json() if response.content else None
 
 
+class HttpApi(Api):
+    """The same, for a server in another process."""
+
+    def __init__(self, key, url):
+        self.key, self.url = key, url
+
+    def get(self, path, query=None, status=200):
+        return self._checked(call("GET", self.url + path, self.key, params=query), status)
+
+    def _send(self, method, path, body, status):
+        return self._checked(call(method, self.url + path, self.key, json=body), status)
+
+
 def at_once(function, arguments):
     """Call `function` on each argument, in threads that start together."""
     arguments = list(arguments)
     start = Barrier(len(arguments))
 
-    def call(argument):
+    def run(argument):
         start.wait()
         try:
             return function(argument)
@@ -56,4 +70,4 @@ def at_once(function, arguments):
             connections.close_all()
 
     with ThreadPoolExecutor(len(arguments)) as threads:
-        return list(threads.map(call, arguments))
+        return list(threads.map(run, arguments))

@@ -7,6 +7,7 @@ from django.core.management.base import CommandError, CommandParser
 
 from agl.core.background import start_background_work
 from agl.core.management.base import DatabaseCommand
+from agl.llm import gateway, provider
 from agl.site.celery import app
 
 HEARTBEAT_SECONDS = 2
@@ -34,6 +35,8 @@ class Command(DatabaseCommand):
                 sender.controller.timer.call_repeatedly(HEARTBEAT_SECONDS, heartbeat_file.touch)
 
             worker_ready.connect(start_beating, weak=False)
+        if provider.is_configured():
+            gateway.load_sdk()  # before any job is claimed, or its lease would pay for the import
         start_background_work(runs_jobs=True)
         self.stdout.write(f"Running up to {concurrency} jobs at once")
         self.stdout.flush()

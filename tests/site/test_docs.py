@@ -1,0 +1,46 @@
+"""The manual's examples run, and its links and settings exist."""
+
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+STRICT_CURL = 'set -e; curl() { command curl -sS --fail-with-body --noproxy "*" "$@"; echo; }\n'
+
+
+def examples(page):
+    blocks = re.findall(r"^```sh\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
+    return [block for block in blocks if "curl " in block]
+
+
+@pytest.mark.skipif(not shutil.which("curl"), reason="curl is not installed")
+@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda p: p.name)
+def test_the_curl_examples_succeed(page, live_server, api):
+    done = subprocess.run(
+        ["bash", "-c", STRICT_CURL + "".join(examples(page))],
+        env=os.environ | {"AGL": live_server.url, "KEY": api.key},
+        cwd=ROOT,
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_every_link_leads_somewhere():
+    links = [
+        page.parent / target
+        for page in PAGES
+        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
+    ]
+    assert [link for link in links if not link.exists()] == []
+
+
+def test_every_setting_is_documented():
+    read = re.findall(r'env\.\w+\("(\w+)"', (ROOT / "agl/site/settings.py").read_text("utf-8"))
+    manual = (ROOT / "docs/configuration.md").read_text("utf-8")
+    assert [name for name in read if f"`{name}`" not in manual] == []
