@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from companion.domain.intents import Intent
+from companion.domain.intents import Intent, clear_polarity
 from companion.domain.reading import Polarity, Target
 from companion.domain.turns import Turn
 
@@ -15,8 +15,8 @@ WORN_OUT_AFTER = 4  # earlier uses of a line, so the fifth earns nothing
 SMOOTHING = 0.35  # the share of a change that comes from the lines before
 SMOOTHED_OVER = 3
 
-_FOR_HER = {Intent.THANKS, Intent.AFFECTION, Intent.PROMISE, Intent.CONCERN}
-_WORTHLESS = {Intent.UNCLEAR, Intent.LAUGHTER, Intent.LEWD}
+_FOR_HER = {Intent.THANKS, Intent.AFFECTION, Intent.PROMISE, Intent.CONCERN, Intent.GIFT}
+_WORTHLESS = {Intent.UNCLEAR, Intent.LAUGHTER, Intent.JOKE, Intent.LEWD}
 
 
 class Stage(StrEnum):
@@ -104,11 +104,10 @@ def _pull(turn: Turn) -> Change | None:
         return None
     if reading.tsundere.is_tsundere:
         return Change(max(1, min(3, reading.tsundere.affection_adjustment)), Reason.TSUNDERE)
-    felt = reading.adjusted_sentiment
-    if felt.label is not Polarity.POSITIVE:
+    if clear_polarity(reading) is not Polarity.POSITIVE:
         return None
     if reading.target is Target.CHARACTER or turn.intent in _FOR_HER:
-        return Change(2 + round(4 * abs(felt.score)), Reason.KIND_WORDS)
+        return Change(2 + round(4 * abs(reading.adjusted_sentiment.score)), Reason.KIND_WORDS)
     return Change(2, Reason.SHARED_JOY)
 
 

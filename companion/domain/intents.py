@@ -32,6 +32,14 @@ class Intent(StrEnum):
     IS_AI = "is_ai"
     ABOUT_HER = "about_her"
     HER_LIKES = "her_likes"
+    HER_FEELINGS = "her_feelings"
+    PERSONAL_QUESTION = "personal_question"
+    ATTENTION = "attention"
+    INTRODUCTION = "introduction"
+    GIFT = "gift"
+    HUG = "hug"
+    JOKE = "joke"
+    DISLIKE = "dislike"
     HOW_ARE_YOU = "how_are_you"
     AFFECTION = "affection"
     THANKS = "thanks"
@@ -66,6 +74,8 @@ _ALWAYS = (
     Intent.IS_AI,
     Intent.ABOUT_HER,
     Intent.HER_LIKES,
+    Intent.HER_FEELINGS,
+    Intent.JOKE,
     Intent.HOW_ARE_YOU,
 )
 TROUBLES = (
@@ -78,13 +88,18 @@ TROUBLES = (
     Intent.BORED,
 )
 _FRIENDLY = (
+    Intent.GIFT,
+    Intent.HUG,
     Intent.AFFECTION,
     Intent.THANKS,
     Intent.PRAISE,
     Intent.GOOD_NEWS,
     Intent.INVITATION,
     Intent.ADVICE,
+    Intent.INTRODUCTION,
+    Intent.ATTENTION,
     Intent.GREETING,
+    Intent.PERSONAL_QUESTION,
     Intent.QUESTION,
 )
 _SLIGHT = (Intent.LAUGHTER, Intent.ACKNOWLEDGEMENT, Intent.CHAT)
@@ -126,10 +141,11 @@ def intent_of(line: Line, reading: Reading, cues: Cues) -> Intent:
     )
 
 
-def is_unhappy(reading: Reading) -> bool:
-    """Negative, and clearly enough to act on."""
+def clear_polarity(reading: Reading) -> Polarity:
+    """What the line means, or neutral if that is too faint to act on."""
     felt = reading.adjusted_sentiment
-    return felt.label is Polarity.NEGATIVE and (felt.score <= -FAINTLY_FELT or reading.is_corrected)
+    is_clear = abs(felt.score) >= FAINTLY_FELT or reading.is_corrected
+    return felt.label if is_clear else Polarity.NEUTRAL
 
 
 def language_for(text: str, reading: Reading, so_far: str) -> str:
@@ -153,17 +169,22 @@ def _forceful_intent(reading: Reading, found: set[Intent]) -> Intent | None:
 
 def _felt_intent(reading: Reading, found: set[Intent]) -> Intent | None:
     felt, is_aimed = reading.adjusted_sentiment, reading.target is Target.CHARACTER
-    if is_unhappy(reading):
+    if clear_polarity(reading) is Polarity.NEGATIVE:
         if trouble := _first((*TROUBLES, Intent.ADVICE), found):
             return trouble
         if is_aimed:
             return Intent.CRITICISM
+        if Intent.DISLIKE in found:
+            return Intent.DISLIKE
         # A mildly negative score on a greeting or a question is more often noise than a bad day.
         mild = _first(_FRIENDLY, found) if felt.score > -PLAINLY_FELT else None
         return mild or Intent.BAD_DAY
-    if felt.label is not Polarity.POSITIVE:
+    if clear_polarity(reading) is Polarity.NEUTRAL:
         return _first((*TROUBLES, *_FRIENDLY), found)
     if friendly := _first(_FRIENDLY, found):
+        # In "Thanks, but I'm still sad", the thanks is only manners.
+        if friendly in (Intent.GREETING, Intent.THANKS):
+            return _first(TROUBLES, found) or friendly
         return friendly
     if is_aimed:
         return Intent.PRAISE

@@ -138,12 +138,12 @@ def follow(loop: Loop, sitting: Sequence[Turn]) -> Loop:
 def recovery_for(loop: Loop, turns: Sequence[Turn], *, repeats: int) -> int:
     """What the last line wins back. It takes real talk, and no abuse in the last few lines."""
     turn = turns[-1]
-    if loop.is_ongoing or not turn.is_players or repeats or turn.is_hostile:
+    if loop.is_ongoing or not turn.is_players or repeats:
         return 0
     if turn.intent in _NO_TOPIC or turn.intent in (Intent.LEWD, Intent.CRISIS):
         return 0
     lately = said_by(Speaker.PLAYER, turns)[-RUN:]
-    if any(line.reading.is_abusive or line.reading.is_threat for line in lately):
+    if any(line.is_hostile or line.reading.is_abusive for line in lately):
         return 0
     return max(0, min(RECOVERY_STEP, loop.owed))
 

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from companion.domain.reading import Polarity, Reading
+from companion.domain.reading import Polarity, Reading, Target
 
 TONES = {Polarity.POSITIVE: "good", Polarity.NEUTRAL: "muted", Polarity.NEGATIVE: "bad"}
+AIMS = {Target.CHARACTER: "at the listener", Target.SELF: "about self", Target.OTHER: "about other"}
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ def summarise(reading: Reading) -> Iterator[Tag]:
         yield Tag(f"literally {literal.label}")
     yield Tag(f"{meant.label} {meant.score:+.2f}", TONES[meant.label])
     if meant.label is not Polarity.NEUTRAL:
-        yield Tag(f"about {reading.target}")
+        yield Tag(AIMS[reading.target])
     if reading.tsundere.is_tsundere:
         yield Tag(f"tsundere {reading.tsundere.tsundere_confidence:.0%}", "link")
     if reading.farewell.is_farewell:

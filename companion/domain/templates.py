@@ -49,6 +49,7 @@ _SMALL_TALK = {
     Intent.LAUGHTER,
     Intent.QUESTION,
     Intent.GREETING,
+    Intent.ATTENTION,
 }
 _OPEN_TO_TOPIC = {
     Intent.CHAT,
@@ -57,6 +58,7 @@ _OPEN_TO_TOPIC = {
     Intent.PLEASED,
     Intent.INVITATION,
     Intent.HER_LIKES,
+    Intent.PERSONAL_QUESTION,
     Intent.ADVICE,
 }
 _OPEN_TO_BAD_NEWS = _SMALL_TALK | {Intent.HOW_ARE_YOU, Intent.BAD_DAY, Intent.TIRED, Intent.ADVICE}

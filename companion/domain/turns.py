@@ -8,8 +8,8 @@ from datetime import datetime, timedelta
 from functools import cached_property
 from itertools import pairwise
 
-from companion.domain.intents import TROUBLES, Intent, is_unhappy
-from companion.domain.reading import Reading, Speaker, Target
+from companion.domain.intents import TROUBLES, Intent, clear_polarity
+from companion.domain.reading import Polarity, Reading, Speaker, Target
 
 SITTING_GAP = timedelta(minutes=30)
 ALIKE = 0.6
@@ -43,7 +43,8 @@ class Turn:
         reading = self.reading
         if reading.is_crisis or reading.tsundere.is_tsundere or self._is_excused_as(_KINDLY_MEANT):
             return False
-        return is_unhappy(reading) or reading.is_abusive or reading.is_threat
+        is_negative = clear_polarity(reading) is Polarity.NEGATIVE
+        return is_negative or reading.is_abusive or reading.is_threat
 
     @property
     def is_hostile(self) -> bool:

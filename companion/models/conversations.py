@@ -35,7 +35,7 @@ class Conversation(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.player} and {self.character}"
+        return f"{self.character} with {self.player}"
 
     @property
     def stage(self) -> Stage:

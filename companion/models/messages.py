@@ -1,4 +1,5 @@
 from dataclasses import replace
+from datetime import date
 
 from django.db import models
 from django.utils import timezone
@@ -107,6 +108,11 @@ class Message(models.Model):
             return Reading.from_dict(self.corrected_reading)
         reading = Reading.from_dict(self.reading)
         return replace(reading, is_crisis=True) if self.is_crisis else reading
+
+    @property
+    def day(self) -> date:
+        """In the game's time zone."""
+        return self.created_at.astimezone(self.game.zone).date()
 
     @property
     def repaired_by(self) -> int:

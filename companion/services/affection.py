@@ -74,10 +74,9 @@ def _reread(message: Message, corrected: Reading | None, reason: Reason) -> int:
     if corrected and corrected_reading == message.corrected_reading:
         return 0
     conversation, loop = message.conversation, message.loop
-    day = message.created_at.astimezone(message.game.zone).date()
 
     now = Relationship(
-        conversation.level, conversation.gained_on(day), loop.to_loop() if loop else None
+        conversation.level, conversation.gained_on(message.day), loop.to_loop() if loop else None
     )
     if message.repair:
         now = now.with_repair(Repair(**message.repair).reversed)
@@ -90,7 +89,7 @@ def _reread(message: Message, corrected: Reading | None, reason: Reason) -> int:
     if loop and now.loop:
         loop.cost, loop.recovered = now.loop.cost, now.loop.recovered
         loop.save(update_fields=["cost", "recovered"])
-    if day == conversation.gain_date:
+    if message.day == conversation.gain_date:
         conversation.gained = now.gained_today
     if amount := now.level - conversation.level:
         post(conversation, message, [Change(amount, reason)])

@@ -8,8 +8,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from agl.core import jobs, players
-from agl.core.models import Game, Job, Player
+from agl.core import jobs, players, usage
+from agl.core.models import Feature, Game, Job, Player
 from agl.text.line import Line
 from companion import content
 from companion.domain.affection import WORN_OUT_AFTER, Stage
@@ -123,22 +123,10 @@ def _take_turn(game: Game, player: Player, sent: Sent, reading: Reading) -> Mess
     conversation.line_count, conversation.last_spoke_at = turn.position, turn.at
     if is_players or not earlier:
         conversation.language = language_for(sent.text, reading, conversation.language)
-    remarked = News(**conversation.last_remark) if conversation.last_remark else None
-    mood, news = awareness.look(game, player, remarked)
-    scene = Scene(
-        turn=step.turn,
-        earlier=tuple(earlier),
-        stage=Stage.at(step.after.level),
-        language=conversation.language,
-        loop=step.report,
-        topic=persona.topic_of(line),
-        mood=mood,
-        news=news if is_players else None,
-    )
-    if news and invites_remark(scene):
-        conversation.last_remark = asdict(news)
+    scene = _set_scene(message, step, earlier, persona.topic_of(line))
 
-    if is_players and sent.wants_reply:
+    is_answered = is_players and sent.wants_reply
+    if is_answered:
         lines = [message, replies.answer(message, scene, persona)]
         conversation.line_count += 1
     else:
@@ -148,6 +136,8 @@ def _take_turn(game: Game, player: Player, sent: Sent, reading: Reading) -> Mess
     affection.post(conversation, message, step.changes)
     conversation.save()
     intake.after_turn(message)
+    if is_answered:
+        usage.count(game, Feature.COMPANION, usage.Tally(rule=1))
     return message
 
 
@@ -185,3 +175,23 @@ def _weigh(message: Message, turn: Turn, earlier: Sequence[Turn]) -> Step:
         SentimentLoop.objects.filter(pk=stored_loop.pk).update(**asdict(loop))
         message.loop = stored_loop if loop.last_position == turn.position else None
     return step
+
+
+def _set_scene(message: Message, step: Step, earlier: Sequence[Turn], topic: str | None) -> Scene:
+    """What she has to go on. Game news that she will now remark on is noted as used."""
+    conversation = message.conversation
+    remarked = News(**conversation.last_remark) if conversation.last_remark else None
+    mood, news = awareness.look(message.game, message.player, remarked)
+    scene = Scene(
+        turn=step.turn,
+        earlier=tuple(earlier),
+        stage=Stage.at(step.after.level),
+        language=conversation.language,
+        loop=step.report,
+        topic=topic,
+        mood=mood,
+        news=news if step.turn.is_players else None,
+    )
+    if news and invites_remark(scene):
+        conversation.last_remark = asdict(news)
+    return scene

@@ -51,7 +51,6 @@ def answer(message: Message, scene: Scene, persona: Persona) -> Message:
         template = templates.choose(scene, persona.templates, content.script(), _random)
         fields = _fields(message, template.text, template.emotion, Message.Source.TEMPLATE)
         _ask_model(message, prompt_for(message.game, scene, persona))
-    usage.count(message.game, Feature.COMPANION, usage.Tally(rule=1))
     return Message(
         game=message.game,
         player=message.player,
@@ -60,6 +59,7 @@ def answer(message: Message, scene: Scene, persona: Persona) -> Message:
         speaker=Speaker.CHARACTER,
         created_at=message.created_at,
         level=message.level,
+        loop=message.loop if scene.loop.loop_detected else None,
         reply_to=message,
         is_provisional=message.job is not None,
         **fields,
@@ -121,6 +121,8 @@ def _finish(job: Job) -> None:
     if message.is_crisis:
         affection.refund_crisis(message)
     intake.after_labels(message)
+    if job.is_done:
+        usage.count(message.game, Feature.COMPANION, usage.Tally(rule=-1, ml=1), on=message.day)
 
 
 def _use(message: Message, written: ModelReply) -> None:
@@ -133,8 +135,6 @@ def _use(message: Message, written: ModelReply) -> None:
     undelivered = Message.objects.filter(reply_to=message, is_provisional=True)
     if not undelivered.update(is_provisional=False, **fields):
         message.late_reply = written.reply
-    day = message.created_at.astimezone(message.game.zone).date()
-    usage.count(message.game, Feature.COMPANION, usage.Tally(rule=-1, ml=1), on=day)
 
 
 _REPLY_SCHEMA = ModelReply.model_json_schema()

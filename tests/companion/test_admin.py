@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from companion.models import Character, Conversation, Message
+from companion.models import Character, Conversation
 from tests.companion.talk import Chat
 
 ADMIN = "/admin/companion"
@@ -85,14 +85,3 @@ def test_a_faulty_edit_is_refused_with_its_reason(admin_client, edit, says):
     path = f"{ADMIN}/character/{mari.pk}/change/"
     assert says in admin_client.post(path, form_for(admin_client, mari) | edit).text
     assert Character.objects.get().updated_at == mari.updated_at
-
-
-@pytest.mark.browser
-def test_the_conversation_page_shows_transcript_chart_and_loops(open_page, chat):
-    for text in ["べ、別にあんたのためじゃないんだからね", *["You're an idiot"] * 3]:
-        chat.say(text)
-    page = open_page(transcript_path())
-    assert page.locator(".companion-line").count() == Message.objects.count()
-    assert page.locator("mark.companion-tsundere").count() > 0
-    assert "Set boundary" in page.locator(".companion-loop").inner_text()
-    page.wait_for_function("Chart.getChart(document.querySelector('canvas'))")

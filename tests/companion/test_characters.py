@@ -67,6 +67,7 @@ def test_mari_is_valid_as_shipped():
         ("topics", {"goodbye": ["tea"]}, "built-in"),
         ("topics", {"tea": ["*"]}, "without any word"),
         ("stage_prompts", {"besotted": "…"}, "besotted"),
+        ("speech_patterns", ["*"], "without any word"),
         ("nicknames", "Ash", "nicknames"),
         ("tsundere_indicators", {"hmph": 7}, "hmph"),
     ],

@@ -1,5 +1,6 @@
 import pytest
 
+from agl.core import usage
 from agl.llm.models import CostEntry
 from companion.models import Message
 from companion.services.affection import audit
@@ -13,7 +14,7 @@ def history():
     return list(Message.objects.order_by("position").values_list("text", flat=True))
 
 
-def test_claude_writes_the_reply_and_labels_the_line(transactional_db, chat, claude):
+def test_claude_writes_the_reply_and_labels_the_line(transactional_db, chat, claude, game):
     claude.queue(written("Took you long enough.", "Happy", sentiment="POSITIVE"))
     answer = chat.say("I went to the library", wait_ms=10_000)
     assert answer["reply"] == {
@@ -26,6 +27,7 @@ def test_claude_writes_the_reply_and_labels_the_line(transactional_db, chat, cla
     assert answer["analysis"]["sentiment"]["label"] == "neutral"
     assert history() == ["I went to the library", "Took you long enough."]
     assert CostEntry.objects.get().feature == "companion"
+    assert usage.today(game, "companion") == usage.Tally(ml=1)
     (request,) = claude.requests
     assert "library" in str(request["messages"])
     assert "library" not in str(request["system"])

@@ -55,6 +55,8 @@ def test_each_stage_has_its_range(stage, lowest, highest):
     [
         bad_day(),
         goodbye(),
+        kind("you are here", 0.1),
+        line("Mari, I am so tired", -0.7, Intent.TIRED, target=Target.CHARACTER),
         hers("get lost", -0.9),
         hers("I adore you", 0.9),
         line("my boss is an idiot", -0.9, Intent.BAD_DAY, is_abusive=True),

@@ -19,6 +19,11 @@ EXAMPLES = {
     "tired": ["I'm so tired", "疲れた"],
     "good_news": ["I passed my exam!", "試験に合格した！"],
     "invitation": ["let's go to the movies", "一緒に映画見よう"],
+    "her_feelings": ["Do you like me?", "私のこと好き？"],
+    "personal_question": ["Do you have a family?", "家族はいるの？"],
+    "gift": ["I brought you a present", "プレゼント持ってきたよ"],
+    "joke": ["Tell me a joke", "面白い話して"],
+    "dislike": ["I hate celery", "セロリが嫌い"],
     "is_ai": ["are you a real person?", "AIなの？"],
     "question": ["What is the capital of France?", "図書館は何時までですか"],
     "tsundere": [
