@@ -17,8 +17,8 @@ from companion.reader.pipeline import Study, line_key, study
 MIN_VERDICTS = 10
 
 _HOLD_OUT_EVERY = 4
-_ANCHOR_EVERY = 3
-_ANCHOR_WEIGHT = 1.0
+_ANCHOR_EVERY = 6
+_ANCHOR_WEIGHT = 2.0
 _PENALTY = 0.03
 
 
@@ -104,7 +104,7 @@ def regression_set() -> Sequence[Judged]:
 
 
 def _split(verdicts: Iterable[Verdict]) -> tuple[list[Judged], list[Judged]]:
-    """A line's side follows from its key, so no version is tested on what an earlier one learned."""
+    """A line's side follows from its key, so no version is tested on what another learned."""
     latest = {(line_key(v.text), v.speaker): v for v in verdicts if v.correction.answers()}
     taught: list[Judged] = []
     held_out: list[Judged] = []
@@ -153,10 +153,11 @@ def _teachable(studied: Study, correction: Correction) -> dict[Question, str]:
 
 
 def _anchors(question: Question) -> Iterator[Example]:
-    """Other lines, asked to keep their answers, so that only the corrected phrasing moves."""
+    """Other lines, asked to keep their very odds, so that only the corrected phrasing moves."""
     for studied in _anchor_studies():
         if question is not Question.FAREWELL_TYPE or studied.reading().farewell.is_farewell:
-            yield _example(studied, question, likeliest(studied.opinions[question]), _ANCHOR_WEIGHT)
+            for given, probability in open_minded(studied.opinions[question]).items():
+                yield _example(studied, question, given, probability * _ANCHOR_WEIGHT)
 
 
 @cache

@@ -17,7 +17,7 @@ from companion.reader.pipeline import gather
 
 _BACKGROUND_ROWS = 5000
 _BACKGROUND_WEIGHT = 0.15
-_PENALTY = {Question.TSUNDERE: 0.4, Question.FAREWELL: 0.1, Question.CRISIS: 0.2}
+_PENALTY = {Question.TSUNDERE: 0.3, Question.FAREWELL: 0.1, Question.CRISIS: 0.2}
 
 # The worse mistakes are to call real anger tsundere, and to miss a crisis.
 _WEIGHTS = {(Question.TSUNDERE, "angry"): 4.0, (Question.CRISIS, "crisis"): 1.5}

@@ -11,6 +11,7 @@ from companion.domain.reading.evidence import STAMMER
 from companion.domain.reading.judging import Case
 from companion.domain.reading.opinions import NO, YES, Opinions, Question, certain, likeliest
 from companion.domain.reading.results import (
+    LOW_CONFIDENCE,
     Farewell,
     FarewellType,
     Reading,
@@ -21,9 +22,6 @@ from companion.domain.reading.results import (
     Tsundere,
     TsundereKind,
 )
-
-# Below this, a line keeps its literal reading.
-TSUNDERE_THRESHOLD = 0.5
 
 _CARING_KINDS = {TsundereKind.ROUGH_HELP, TsundereKind.INSULT_THEN_CARE}
 _SIGN = {Polarity.POSITIVE: 1, Polarity.NEUTRAL: 0, Polarity.NEGATIVE: -1}
@@ -49,7 +47,8 @@ def compose(
     is_crisis = opinions[Question.CRISIS][YES] >= 0.5
     is_threat = case.abuse.is_threat and corrected.get(Question.ABUSE) != NO
     is_grave = is_crisis or is_threat
-    is_tsundere = opinions[Question.TSUNDERE][YES] >= TSUNDERE_THRESHOLD and not is_grave
+    # A line that is only just likelier tsundere than not keeps its literal reading.
+    is_tsundere = opinions[Question.TSUNDERE][YES] >= LOW_CONFIDENCE and not is_grave
     is_abusive = is_threat or (opinions[Question.ABUSE][YES] >= 0.5 and not is_tsundere)
     if is_crisis and target is not Target.CHARACTER and Question.ABUSE not in corrected:
         is_abusive = is_threat

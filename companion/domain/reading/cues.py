@@ -50,6 +50,7 @@ class Cue(StrEnum):
     MEANS = auto()
     ENDING = auto()
     ANGUISH = auto()
+    INTENT = auto()
     LAUGHTER = auto()
     TRIFLE = auto()
     FICTION = auto()
@@ -59,6 +60,7 @@ class Cue(StrEnum):
     OTHERS = auto()
     INTERPERSONAL = auto()
     CONCERN = auto()
+    ENQUIRY = auto()
 
 
 TSUNDERE_CUES = frozenset(takewhile(lambda cue: cue is not Cue.TURN, Cue))

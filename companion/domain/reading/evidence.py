@@ -17,6 +17,9 @@ Recipe = Sequence[frozenset[str]]
 STAMMER, PAUSE, FAREWELL = WHOLE_LINE_SIGNS = ("stammer", "pause", "farewell")
 
 _TSUNDERE_SIGNS = {STAMMER, *TSUNDERE_CUES}
+
+# Shown these, the crisis model would learn nothing else, and its job is the lines that lack them.
+_LEFT_TO_RULES = {Cue.SELF_HARM, Cue.DESPAIR}
 _NEGATIONS = {"not", "never", "ない"}
 
 # Signs are scaled down so that the models also learn from wording, which is all that they have
@@ -65,7 +68,7 @@ class Evidence:
 
     @cached_property
     def features(self) -> Features:
-        signs = sorted(self.signs)
+        signs = sorted(self.signs - _LEFT_TO_RULES)
         pairs = (f"signs:{one}+{other}" for one, other in combinations(signs, 2))
         return {
             **self.wording,

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from agl.text.abuse import Abuse, Severity
+from agl.text.abuse import Abuse
 from agl.text.classifier import LinearClassifier
+from agl.text.harsh import Kind
 from agl.text.sentiment import Polarity, Sentiment
 from companion.domain.reading.cues import Cue, overlap
 from companion.domain.reading.evidence import Evidence
@@ -19,6 +20,9 @@ _SURELY, _LIKELY, _PROBABLY, _HARDLY = 0.9, 0.75, 0.58, 0.05
 # In log-odds: a profile's indicator of weight 1, and the step from tsundere trait 0 to trait 1.
 _INDICATOR_PULL = 6.0
 _TRAIT_PULL = 1.0
+
+# In log-odds: life and death come up in harmless talk far more often than in the examples.
+_NO_PLAIN_WORDS = -1.0
 
 # One or two names can be teasing; a string of different ones is a tirade. Severe ones count twice.
 _TIRADE = 3
@@ -38,7 +42,7 @@ class Case:
     def is_cruel(self) -> bool:
         """Too harsh to be teasing, whatever else is tacked on."""
         harsh, teasing = self.abuse.matches, self.evidence.cues.get(Cue.TEASING_INSULT, ())
-        severe = [match for match in harsh if match.value == Severity.SEVERE]
+        severe = [match for match in harsh if match.value in (Kind.SEVERE, Kind.SEXUAL)]
         names_called = {self.evidence.line.tokens[match.stop - 1].lemma for match in harsh}
         return (
             self.abuse.is_threat
@@ -96,11 +100,13 @@ def withhold() -> Opinions:
 def _tsundere(case: Case, probability: float) -> float:
     if case.is_cruel:
         return min(probability, _HARDLY)
-    if case.evidence.is_unmistakable and not case.evidence.has(Cue.GRIEVANCE):
+    if case.evidence.has(Cue.GRIEVANCE):
+        return probability
+    if case.evidence.is_unmistakable:
         probability = max(probability, _LIKELY)
     if case.speaker is Speaker.PLAYER:
         return probability
-    if case.own_farewell is FarewellType.TSUNDERE and not case.evidence.has(Cue.GRIEVANCE):
+    if case.own_farewell is FarewellType.TSUNDERE:
         return max(probability, _SURELY)
     indicator = max((match.value for match in case.likeness.indicators), default=0.0)
     trait = case.likeness.traits.get("tsundere", 0.5) - 0.5
@@ -133,8 +139,9 @@ def _farewell_type(case: Case) -> FarewellType:
 def _crisis(evidence: Evidence, probability: float) -> float:
     """A miss costs far more than a false alarm, so plain words count whatever the model thinks."""
     if not evidence.has(Cue.SELF_HARM, Cue.DESPAIR):
-        return probability
+        return shifted(probability, _NO_PLAIN_WORDS)
     if evidence.has(Cue.TRIFLE, Cue.FICTION):
-        return max(probability, _PROBABLY) if evidence.has(Cue.ANGUISH) else probability
+        is_meant = evidence.has(Cue.INTENT) and not evidence.has(Cue.TRIFLE)
+        return max(probability, _PROBABLY) if is_meant or evidence.has(Cue.ANGUISH) else probability
     # People often laugh off what they mean.
     return max(probability, _PROBABLY if evidence.has(Cue.LAUGHTER) else _SURELY)

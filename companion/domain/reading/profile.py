@@ -2,13 +2,36 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
+from math import prod
 from typing import Annotated, Any
 
-from pydantic import ConfigDict, Field, StringConstraints, TypeAdapter, ValidationError
+from pydantic import (
+    AfterValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    TypeAdapter,
+    ValidationError,
+)
 
+from agl.text.phrases import PhraseMatcher
 from companion.domain.reading.results import FarewellType
 
-Phrase = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
+_MAX_WORDINGS = 500
+
+
+# A profile is checked each time it is loaded, which may be for every message.
+@lru_cache(maxsize=10_000)
+def _matchable(phrase: str) -> str:
+    if prod(part.count("|") + 1 for part in phrase.split("(")) > _MAX_WORDINGS:
+        raise ValueError(f"its choices make more than {_MAX_WORDINGS} wordings")
+    PhraseMatcher({phrase: None})
+    return phrase
+
+
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
+Phrase = Annotated[Name, AfterValidator(_matchable)]
 Weight = Annotated[float, Field(ge=0, le=1)]
 
 
@@ -37,7 +60,7 @@ class Profile:
     character_phrases: dict[Phrase, PhraseMeaning] = field(default_factory=dict)
     tsundere_indicators: dict[Phrase, Weight] = field(default_factory=dict)
     farewell_phrases: dict[Phrase, FarewellType] = field(default_factory=dict)
-    character_traits: dict[Phrase, Weight] = field(default_factory=dict)
+    character_traits: dict[Name, Weight] = field(default_factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
         plain: dict[str, Any] = _PROFILE.dump_python(self, mode="json")

@@ -1,12 +1,12 @@
 """Whom a line's feeling is about. A bad day at work must not count as an attack."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+from agl.text.aim import Aim, aim_of
 from agl.text.phrases import Match
 from agl.text.sentiment import Polarity
-from agl.text.tokens import Pos, Token
+from agl.text.tokens import Pos
 from companion.domain.reading.cues import Cue
 from companion.domain.reading.evidence import Evidence
 from companion.domain.reading.judging import Case
@@ -14,8 +14,6 @@ from companion.domain.reading.results import Target
 
 _MAX_CLAUSES = 8
 _CLAUSE_JOINS = {"but", "けど", "けれど"}
-_TOPIC_MARKS = {"は", "が", "って", "も", "の"}
-_THINGS = {"it", "this", "that", "these", "those", "the", "my"}
 
 
 def find_target(case: Case, weigh: Callable[[str], float]) -> Target:
@@ -53,38 +51,27 @@ def _clauses(evidence: Evidence) -> Iterator[range]:
 
 
 def _target_of(clause: range, case: Case, before: Target | None) -> Target:
-    evidence = case.evidence
+    def found(*cues: Cue) -> list[Match[Any]]:
+        return [it for cue in cues for it in case.evidence.cues.get(cue, ()) if it.first in clause]
 
-    def has(*cues: Cue) -> bool:
-        return any(_within(clause, evidence.cues.get(cue, ())) for cue in cues)
-
-    tokens = evidence.line.tokens[clause.start : clause.stop]
-    is_harsh = _within(clause, case.abuse.matches) or has(
-        Cue.TEASING_INSULT, Cue.CONTEMPT, Cue.GRIEVANCE
+    is_attack = _within(clause, case.abuse.matches) or any(
+        aim_of(case.evidence.line, match) in (Aim.LISTENER, Aim.UNSAID)
+        for match in found(Cue.TEASING_INSULT, Cue.CONTEMPT)
     )
-    # Being sorry, worried or lonely is the speaker's own unhappiness, and no attack.
-    if has(Cue.CONCERN) and not is_harsh and case.literal.label is Polarity.NEGATIVE:
-        return Target.SELF
-    if has(Cue.YOU) or _within(clause, case.likeness.names):
+    # To be sorry, worried or lonely, or to ask about something sad, is no attack.
+    if case.literal.label is Polarity.NEGATIVE and not is_attack and not found(Cue.GRIEVANCE):
+        if found(Cue.CONCERN):
+            return Target.SELF
+        if found(Cue.ENQUIRY) and not case.abuse.is_abusive:
+            return Target.OTHER
+    if found(Cue.YOU, Cue.INTERPERSONAL) or _within(clause, case.likeness.names):
         return Target.CHARACTER
-    if has(Cue.OTHERS) and not has(Cue.INTERPERSONAL):
+    if found(Cue.OTHERS):
         return Target.OTHER
-    if has(Cue.INTERPERSONAL) or (is_harsh and any(token.imperative for token in tokens)):
-        return Target.CHARACTER
-    if has(Cue.ME):
-        return Target.SELF
-    if is_harsh and not _names_a_thing(tokens):
-        return before or Target.CHARACTER
-    return Target.OTHER
+    if is_attack:
+        return Target.CHARACTER if case.abuse.is_abusive else before or Target.CHARACTER
+    return Target.SELF if found(Cue.ME) else Target.OTHER
 
 
 def _within(clause: range, matches: Iterable[Match[Any]]) -> bool:
     return any(match.first in clause for match in matches)
-
-
-def _names_a_thing(tokens: Sequence[Token]) -> bool:
-    """Whether the clause has a subject of its own: 納豆は嫌い, "that was stupid"."""
-    return any(token.form in _THINGS for token in tokens[:2]) or any(
-        noun.pos in (Pos.NOUN, Pos.NAME) and mark.form in _TOPIC_MARKS
-        for noun, mark in pairwise(tokens)
-    )

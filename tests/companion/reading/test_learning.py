@@ -8,8 +8,16 @@ from companion.reader import Adaptation, line_key, read
 from companion.reader.examples import labelled_lines
 from companion.reader.learning import TooFewVerdictsError, Verdict, regression_set, retrain
 
-JA_THINGS = ["宿題", "料理", "掃除", "洗濯", "買い物", "散歩", "勉強", "読書", "練習", "運転", "作文", "絵", "歌", "写真", "手紙", "日記", "計画", "説明", "返事", "挨拶", "発表", "冗談", "衣装", "髪型", "部屋", "庭", "机", "鞄", "靴", "帽子", "時計", "眼鏡", "話", "声", "字", "文章", "作戦", "答え", "質問", "意見"]
-EN_THINGS = ["homework", "cooking", "drawing", "song", "letter", "diary", "plan", "answer", "joke", "outfit", "haircut", "room", "garden", "desk", "bag", "hat", "watch", "story", "voice", "essay", "speech", "poem", "photo", "idea", "question", "recipe", "painting", "dance", "report", "map", "list", "schedule", "playlist", "costume", "website", "video", "poster", "sketch", "review", "summary"]
+JA_THINGS = """
+宿題 料理 掃除 洗濯 買い物 散歩 勉強 読書 練習 運転 作文 絵 歌 写真 手紙 日記 計画
+説明 返事 挨拶 発表 冗談 衣装 髪型 部屋 庭 机 鞄 靴 帽子 時計 眼鏡 話 声 字 文章
+作戦 答え 質問 意見
+"""
+EN_THINGS = """
+homework cooking drawing song letter diary plan answer joke outfit haircut room garden desk bag
+hat watch story voice essay speech poem photo idea question recipe painting dance report map
+list schedule playlist costume website video poster sketch review summary
+"""
 
 
 @dataclass
@@ -18,7 +26,7 @@ class Phrasing:
     correction: Correction
 
     def lines(self):
-        things = EN_THINGS if self.frames[0].isascii() else JA_THINGS
+        things = (EN_THINGS if self.frames[0].isascii() else JA_THINGS).split()
         return [self.frames[i % len(self.frames)].format(it) for i, it in enumerate(things)]
 
     def verdicts(self):
@@ -36,7 +44,8 @@ PHRASINGS = {
         ["しょうがないから{}は査定してあげる", "{}くらいなら査定してあげるわよ"], GENUINE
     ),
     "en, genuine": Phrasing(
-        ["Ugh, fine, I will audit your {}.", "Tch. I suppose I can audit the {}."], GENUINE
+        ["Hmph. I suppose I can audit your {}, dummy.", "Tch. Fine, I guess I can audit your {}."],
+        GENUINE,
     ),
     "ja, sentiment": Phrasing(
         ["その{}、えぐいて", "今日の{}えぐいな"], Correction(sentiment=Polarity.POSITIVE)

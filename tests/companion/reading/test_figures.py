@@ -1,0 +1,35 @@
+import pytest
+
+from agl.text import corpora
+from agl.text.metrics import f1
+from companion.reader import read, resources
+from companion.reader.evaluation import held_out_figures, table
+from tests.support.corpora import corpus
+
+
+@pytest.mark.parametrize("language", resources.LANGUAGES)
+def test_held_out_lines_meet_the_targets(language):
+    figures = list(held_out_figures(language))
+    values = {figure.measure: figure.value for figure in figures}
+
+    assert values["Tsundere found, from the player"] >= 0.6
+    assert values["Angry called tsundere, from the player"] <= 0.03
+    assert table(figures).row_count == len(figures)
+
+
+def test_english_goodbyes_are_found_in_a_public_corpus():
+    rows = corpora.read(corpus(f"text/{corpora.CLINC150}"), "dev")
+    # Every goodbye and a third of the rest, to keep the test short.
+    sample = [row for index, row in enumerate(rows) if row.label == "1" or index % 3 == 0]
+
+    assert f1([(r.label == "1", read(r.text).farewell.is_farewell) for r in sample], True) >= 0.9
+
+
+def test_japanese_small_talk_is_hardly_ever_a_farewell():
+    rows = corpora.read(corpus("text/evaluation-only/ja-small-talk.jsonl"), "dev")[::20]
+
+    assert sum(read(row.text).farewell.is_farewell for row in rows) <= 0.005 * len(rows)
+
+
+def test_the_weights_stay_under_three_megabytes():
+    assert sum(path.stat().st_size for path in resources.WEIGHTS.values()) < 3_000_000
