@@ -1,12 +1,15 @@
 """What each app adds to shared work. An app registers its parts in its own `hooks.py`."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from django.db.models import QuerySet
 
-from agl.core.models import Game, Player
+if TYPE_CHECKING:  # the WSGI module imports this one before Django is set up
+    from agl.core.models import Game, Player
 
 Hook = TypeVar("Hook")
 

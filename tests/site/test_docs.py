@@ -21,8 +21,10 @@ def examples(page):
 @pytest.mark.skipif(not shutil.which("curl"), reason="curl is not installed")
 @pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda p: p.name)
 def test_the_curl_examples_succeed(page, live_server, api):
+    script = "".join(examples(page))
+    assert not re.search(r"https?://|localhost|127\.0\.0\.1", script), "address the server as $AGL"
     done = subprocess.run(
-        ["bash", "-c", STRICT_CURL + "".join(examples(page))],
+        ["bash", "-c", STRICT_CURL + script],
         env=os.environ | {"AGL": live_server.url, "KEY": api.key},
         cwd=ROOT,
         capture_output=True,

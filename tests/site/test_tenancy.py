@@ -49,7 +49,7 @@ def routes(footprint):
 
 
 def visit(api, method, path):
-    body = BRANCH if path.endswith("branches") else BODY
+    body = BRANCH if path.endswith(("branches", "report")) else BODY
     return api.client.generic(method, path + QUERY, json.dumps(body), "application/json")
 
 

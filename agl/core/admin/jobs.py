@@ -10,9 +10,9 @@ class JobAdmin(ReadOnlyAdmin):
     list_display = ["created_at", "game", "kind", "status", "failure", "attempts", "finished_at"]
     list_filter = ["game", "status"]
     list_select_related = ["game"]
-    fields = [*list_display, "player", "due_at", "request", "answer"]
+    fields = [*list_display, "player", "due_at", "asked", "answer"]
 
-    def request(self, job: Job) -> str:
+    def asked(self, job: Job) -> str:
         return pretty_json(job.payload)
 
     def answer(self, job: Job) -> str:

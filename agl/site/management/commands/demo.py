@@ -3,6 +3,7 @@ from typing import Any
 from django.core.management.base import CommandError
 from rest_framework.exceptions import APIException
 
+from agl.core.api.errors import error_items
 from agl.core.management.base import DatabaseCommand
 from agl.site.demo.filling import add_player
 from agl.site.demo.game import demo_game
@@ -20,7 +21,8 @@ class Command(DatabaseCommand):
             try:
                 outcome = _summary(script) if add_player(game, script) else "already there"
             except APIException as error:  # staff have removed a plan or a character that it uses
-                raise CommandError(f"Could not add {script.id}: {error}") from error
+                cause = error_items(error)[0].detail
+                raise CommandError(f"Could not add {script.id}: {cause}") from error
             self.stdout.write(f"{script.id}: {outcome}")
         self.stdout.write(f"The game is “{game}” ({game.slug}). Open /admin/ or /playground/.")
 
