@@ -48,7 +48,7 @@ def test_a_reviewer_clears_the_queue_from_the_keyboard(api, open_page):
 
     for key in ["Shift+A", "Escape", "Shift+Digit1", "Shift+Digit3", "Shift+Digit6"]:
         page.keyboard.press(key)
-    expect(page.get_by_role("button", name="Apply 2 picked")).to_be_visible()
+    expect(page.get_by_role("button", name="Apply 2")).to_be_visible()
     press(page, "Enter", "Corrected to positive, formal farewell")
     assert labels() == {"sentiment": "positive", "farewell_type": "formal"}
     page.keyboard.press("b")

@@ -35,9 +35,7 @@ def judge(request: HttpRequest, seen: Sequence[Seen]) -> list[Verdict]:
         if len(given) > 1:
             what = f"Confirmed {len(given) - corrected} and corrected {corrected} items"
         else:
-            what = (
-                f"Corrected to {answers.described(given[0].labels)}" if corrected else "Confirmed"
-            )
+            what = f"Corrected to {answers.changes(given[0])}" if corrected else "Confirmed"
         messages.success(request, what + _effect(given))
     return given
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from companion.domain.reading import Correction, FarewellType, Polarity
+from companion.models import Verdict
 from companion.services.review.verdicts import Refused
 
 
@@ -67,6 +68,12 @@ def to_correction(codes: Iterable[str]) -> Correction:
 
 def described(labels: Mapping[str, Any]) -> str:
     return ", ".join(answer.phrase for answer in ANSWERS.values() if answer.is_in(labels))
+
+
+def changes(verdict: Verdict) -> str:
+    """What the reviewer said that the reading did not."""
+    changed = dict(verdict.labels.items() - verdict.read_as.items())
+    return described(changed or verdict.labels)
 
 
 def gist(labels: Mapping[str, Any]) -> str:

@@ -15,7 +15,7 @@ from companion.services.review import queue
 
 REVIEW, RETRAIN = "companion.review_lines", "companion.retrain_models"
 
-REASON_NAMES = {
+REASON_NAMES: dict[str, str] = {
     ReviewReason.CRISIS: "Crisis",
     ReviewReason.REPORT: "Player's report",
     ReviewReason.SAMPLE: "Random sample",

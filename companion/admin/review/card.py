@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from companion.admin.conversations import transcript_link
 from companion.admin.review import answers
 from companion.admin.review.answers import Answer
 from companion.admin.review.base import LANGUAGE_NAMES, REASON_NAMES
@@ -13,7 +14,7 @@ from companion.models import AffectionEntry, Message, ReviewItem, Verdict
 from companion.services.review import queue
 from companion.services.review.verdicts import Seen
 
-LINES_BEFORE, LINES_AFTER = 4, 2
+LINES_BEFORE, LINES_AFTER = 8, 2
 TONES = {ReviewReason.CRISIS: "bad", ReviewReason.REPORT: "warn", ReviewReason.LOOP: "warn"}
 
 
@@ -42,7 +43,7 @@ class Card:
         ids = queue.line_ids(item)
         index %= len(ids) or 1
         shown = Message.objects.filter(pk__in=ids[index : index + 1])
-        message = shown.select_related("player", "loop").first()
+        message = shown.select_related("conversation__player", "loop").first()
         tally = queue.tallies([item]).get(item.pk)
         if message is None or tally is None:
             return None
@@ -82,6 +83,14 @@ class Card:
     @property
     def is_crisis(self) -> bool:
         return ReviewReason.CRISIS in self.tally.reasons
+
+    @property
+    def is_near_the_start(self) -> bool:
+        return len(self.before) == self.message.position - 1
+
+    @property
+    def transcript_link(self) -> str:
+        return transcript_link(self.message.conversation, self.message.position)
 
     @property
     def stage(self) -> Stage:

@@ -46,8 +46,9 @@ def desk(request: HttpRequest) -> HttpResponse:
         "can_undo": sitting.can_undo,
     }
     if request.headers.get("X-Review-Desk"):  # the page's script asks for the part that changes
-        context["filters"] = filters
-        return TemplateResponse(request, "companion/review/card.html", context)
+        return TemplateResponse(
+            request, "companion/review/card.html", context | {"filters": filters}
+        )
     return render(request, "desk", "Review", filters, **context)
 
 
@@ -75,7 +76,7 @@ def _card(request: HttpRequest, scope: queue.Scope, sitting: Sitting) -> Card | 
         asked_for = ReviewItem.objects.select_related("game").filter(pk=item_id).first()
         if asked_for and (card := Card.of(asked_for, whole_number(request.GET.get("line")))):
             return card
-        if not len(messages.get_messages(request)):  # type: ignore[arg-type]
+        if not len(messages.get_messages(request)):
             messages.info(request, "That line is no longer waiting.")
     passed = sitting.skipped
     while item := queue.next_for(request.user.get_username(), scope, passed):

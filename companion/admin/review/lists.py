@@ -108,7 +108,7 @@ def verdict_list(request: HttpRequest) -> HttpResponse:
         {
             "verdict": verdict,
             "read_as": answers.gist(verdict.read_as),
-            "corrected_to": answers.described(verdict.labels),
+            "corrected_to": answers.changes(verdict),
             "reasons": ", ".join(REASON_NAMES[reason] for reason in verdict.reasons),
         }
         for verdict in page.rows

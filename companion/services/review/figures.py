@@ -17,9 +17,9 @@ from companion.services.review import queue
 DAYS = 30
 AGES = {
     "Under an hour": timedelta(hours=1),
-    "Under a day": timedelta(days=1),
-    "Under a week": timedelta(weeks=1),
-    "Older": None,
+    "1 to 24 hours": timedelta(days=1),
+    "1 to 7 days": timedelta(weeks=1),
+    "Over a week": None,
 }
 
 

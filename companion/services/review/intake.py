@@ -98,7 +98,9 @@ def _join_queue(item: ReviewItem, reasons: list[ReviewReason]) -> None:
     # Retention may have taken all that it was waiting with, and left its place behind.
     if item.rank is None or not item.flags.waiting().exists():
         item.waiting_since = timezone.now()
-    elif item.rank <= rank:
-        return
+    else:
+        rank = min(rank, item.rank)
+    if ReviewReason.CRISIS in reasons:
+        item.revision += 1  # a verdict from a page that did not show this player must not clear it
     item.rank = rank
-    item.save(update_fields=["rank", "waiting_since"])
+    item.save(update_fields=["rank", "waiting_since", "revision"])

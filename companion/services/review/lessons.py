@@ -1,5 +1,6 @@
 """What staff have taught a game, looked up whenever a line is read."""
 
+from datetime import datetime
 from functools import lru_cache
 
 from agl.core.fresh import Fresh
@@ -27,7 +28,7 @@ def adaptation_for(game: Game) -> Adaptation | None:
 
 
 @Fresh
-def _live_versions(game_id: int) -> list[tuple[int, object]]:
+def _live_versions(game_id: int) -> list[tuple[int, datetime]]:
     """One or none. A list, because an empty one is remembered and a None is not."""
     live = ModelVersion.objects.filter(game=game_id, is_live=True)
     return list(live.values_list("pk", "created_at"))
@@ -35,6 +36,6 @@ def _live_versions(game_id: int) -> list[tuple[int, object]]:
 
 # A restored database may reuse a key, but not with the same time.
 @lru_cache(maxsize=32)
-def _loaded(pk: int, created_at: object) -> Adaptation:
+def _loaded(pk: int, created_at: datetime) -> Adaptation:
     weights = ModelVersion.objects.filter(pk=pk).values_list("weights", flat=True).first()
     return Adaptation.from_dict(weights or {})

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import timedelta
+from uuid import UUID
 
 from django.db.models import (
     Case,
@@ -94,7 +95,7 @@ def place(item: ReviewItem) -> None:
     item.save()
 
 
-def line_ids(item: ReviewItem) -> list[object]:
+def line_ids(item: ReviewItem) -> list[UUID]:
     """The item's waiting messages, the most urgent first."""
     urgency = Case(*(When(reason=reason, then=reason.rank) for reason in ReviewReason))
     flags = item.flags.waiting().order_by(urgency, "message")

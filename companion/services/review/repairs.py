@@ -1,5 +1,7 @@
 """Brings each of an item's messages, and its player's affection, into line with the verdicts."""
 
+from uuid import UUID
+
 from django.db import transaction
 from django.db.models import QuerySet
 
@@ -40,7 +42,7 @@ def reread(item: ReviewItem, text: str, correction: Correction | None) -> Readin
     )
 
 
-def _behind(item: ReviewItem, limit: int) -> list[object]:
+def _behind(item: ReviewItem, limit: int) -> list[UUID]:
     flags = _flags_behind(item, item.verdicts.corrections().first())
     return list(flags.order_by("pk").values_list("message", flat=True)[:limit])
 

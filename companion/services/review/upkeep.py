@@ -6,7 +6,7 @@ from typing import Any
 from django.apps import apps
 from django.contrib.auth.management import create_permissions
 from django.contrib.auth.models import Group, Permission
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import F, QuerySet
 
 from agl.core.models import Game, Player
 from companion.models import ReviewFlag, ReviewItem
@@ -49,4 +49,4 @@ def emptied_items(game: Game, cutoff: datetime) -> QuerySet[ReviewItem]:
 
 
 def _empty(items: QuerySet[ReviewItem]) -> QuerySet[ReviewItem]:
-    return items.filter(~Exists(ReviewFlag.objects.filter(item=OuterRef("pk"))), revision=0)
+    return items.filter(flags=None, verdicts=None)

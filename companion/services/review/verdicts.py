@@ -51,7 +51,7 @@ def give(
         message = Message.objects.filter(
             pk__in=waiting.filter(message=seen.message_id).values("message")
         ).first()
-        if message is None:
+        if message is None or item.waiting_since is None:
             raise Refused("That line has since been deleted.")
 
         local = Reading.from_dict(message.corrected_reading or message.reading)

@@ -49,7 +49,7 @@ function pick(choice) {
   const label = desk.querySelector("[data-confirm]");
   if (!label) return;
   label.dataset.confirm ||= label.textContent;
-  label.textContent = picked().length ? `Apply ${picked().length} picked` : label.dataset.confirm;
+  label.textContent = picked().length ? `Apply ${picked().length}` : label.dataset.confirm;
 }
 
 function click(event) {

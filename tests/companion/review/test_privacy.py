@@ -46,7 +46,7 @@ def test_retention_takes_the_words_and_the_waiting_items(api, game, desk):
     report(api, "Unjudged zebra")
     long_ago = timezone.now() - timedelta(days=9)
     Message.objects.update(created_at=long_ago)
-    ReviewItem.objects.filter(revision=0).update(waiting_since=long_ago)
+    ReviewItem.objects.filter(verdicts=None).update(waiting_since=long_ago)
     game.retention_days = 7
     game.save()
     retention.prune()

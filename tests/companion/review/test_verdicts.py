@@ -163,6 +163,14 @@ def test_confirming_a_crisis_that_only_claude_saw_teaches_it(api, chat, desk, cl
     assert analyze(api, "I have packed the last box")["is_crisis"]
 
 
+def test_a_crisis_that_arrives_behind_an_open_page_is_not_cleared_unseen(api, chat, desk):
+    chat.say(CRISIS)
+    card = desk.card()
+    Chat(api, "p2").say(CRISIS)
+    assert "changed while you were looking" in desk.judge(card=card)
+    assert desk.judge() == "Confirmed (2 lines)."
+
+
 def test_a_skipped_line_stays_away_until_it_is_asked_for(api, desk, colleague):
     report(api, "One")
     report(api, "Two")
