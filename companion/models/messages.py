@@ -92,6 +92,7 @@ class Message(models.Model):
         indexes = [
             models.Index(fields=["conversation", "line_key"], name="message_by_line"),
             models.Index(fields=["game", "created_at"], name="message_by_game"),
+            models.Index(fields=["source", "speaker"], name="message_by_kind"),
             models.Index(fields=["-id"], condition=models.Q(is_crisis=True), name="message_crisis"),
             models.Index(
                 fields=["-id"], condition=models.Q(reported_at__isnull=False), name="message_report"
