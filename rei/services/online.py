@@ -165,7 +165,7 @@ def _settle(answer: OnlineAnswer, account: Account) -> Body:
     """Deliver the answer if it is ready and can be paid for."""
     if answer.reply is not None:
         return _online(answer, account)
-    job = Job.objects.defer("payload").filter(pk=answer.job_id).first()
+    job = Job.objects.defer("payload").filter(pk__in=[answer.job_id]).first()
     if job and job.is_pending:
         return _lite(answer.lite, account, DowngradeReason.PENDING, Job.Status.PENDING)
     if job is None or not job.is_done:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from agl.core import players
 from agl.core.models import Game, Player
@@ -16,13 +17,13 @@ RECENT_MISTAKES = 10
 
 
 def of(game: Game, player_id: str) -> Preferences:
-    rows = Preferences.objects.filter(player__game=game, player__external_id=player_id)
-    return rows.first() or Preferences()
+    return _stored(game, player_id).first() or Preferences()
 
 
 def language_of(game: Game, player_id: str) -> Locale | None:
-    language = of(game, player_id).language
-    return Locale(language) if language else None
+    """On the path of every narration that names no locale, so it reads one column."""
+    stored = _stored(game, player_id).values_list("language", flat=True)
+    return next((Locale(language) for language in stored if language), None)
 
 
 @transaction.atomic
@@ -57,3 +58,7 @@ def export(player: Player) -> dict[str, Any]:
         "preferences": stored.values("goals", "style", "level", "language").first(),
         "mistakes": list(mistakes),
     }
+
+
+def _stored(game: Game, player_id: str) -> QuerySet[Preferences]:
+    return Preferences.objects.filter(player__game=game, player__external_id=player_id)

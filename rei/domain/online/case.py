@@ -134,12 +134,14 @@ def _scene(briefing: Briefing) -> Document:
     spot, outcome = briefing.spot, briefing.spot.outcome
     scene = {
         "event": spot.event,
-        "blinds": {"small": spot.table.sb, "big": spot.table.bb, "ante": spot.table.ante or None},
+        "smallBlind": spot.table.sb,
+        "bigBlind": spot.table.bb,
+        "ante": spot.table.ante or None,
         "board": cards(spot.board),
-        "seats": [_seat(spot, player) for player in spot.players],
+        "seats": [_known(_seat(spot, player)) for player in spot.players],
         "toAct": _who(spot, spot.to_act),
         "minRaiseTo": spot.min_raise_to,
-        "actionsSeen": [_move(spot, move) for move in spot.moves],
+        "actionsSeen": [_known(_move(spot, move)) for move in spot.moves],
         "uncalledBetReturned": spot.refund and spot.refund[1],
         "winners": outcome and [_who(spot, chair) for chair in outcome.winners],
         "facts": _figures(briefing.facts),
@@ -207,7 +209,5 @@ def _figures(value: object) -> Document:
     }
 
 
-def _known(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _known(part) for key, part in value.items() if part not in (None, [])}
-    return [_known(part) for part in value] if isinstance(value, list) else plain(value)
+def _known(document: Document) -> Document:
+    return {key: plain(part) for key, part in document.items() if part not in (None, [])}

@@ -143,7 +143,7 @@ def _table(spot: Spot, facts: Facts) -> Iterator[Figure]:
     table, active = spot.table, facts.players_active
     yield from ((Measure.WAGER, blind or None) for blind in (table.sb, table.bb, table.ante))
     yield Measure.POT, spot.pot
-    yield Measure.POT, spot.outcome and spot.outcome.total_pot
+    yield Measure.POT, spot.outcome.total_pot if spot.outcome else None
     yield Measure.WAGER, spot.refund and spot.refund[1]
     yield Measure.WAGER, spot.min_raise_to
     yield Measure.WAGER, facts.bet_size

@@ -40,6 +40,8 @@ class Name(StrEnum):
     BACKDOOR_FLUSH = auto()
     BACKDOOR_STRAIGHT = auto()
     PAIRED_BOARD = auto()
+    RAINBOW = auto()
+    MONOTONE = auto()
 
 
 Names = frozenset[Name]
@@ -97,8 +99,11 @@ def names_of(hole: Cards, board: Cards) -> Names:
 def names_on(board: Cards) -> Names:
     """What the board shows by itself."""
     counts = sorted(Counter(card.rank for card in board).values(), reverse=True)
+    suits_on_flop = len({card.suit for card in board[:3]})
     shown = {
-        Name.PAIR: 2 in counts,
+        Name.RAINBOW: suits_on_flop == 3,
+        Name.MONOTONE: suits_on_flop == 1,
+        Name.PAIR: len(counts) < len(board),
         Name.PAIRED_BOARD: len(counts) < len(board),
         Name.TWO_PAIR: counts[:2] == [2, 2],
         Name.THREE_OF_A_KIND: 3 in counts,

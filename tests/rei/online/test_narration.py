@@ -113,7 +113,7 @@ def test_only_reports_and_branches_use_the_strong_model(table, claude, deliver):
 
 def test_a_report_keeps_its_lite_parts_and_has_its_paragraphs_checked(table, claude, deliver):
     true = "On the flop your flush draw had 9 outs at a price of 25%. The 2♥ made your flush."
-    claude.queue(reply(analysis=[true, "You were 71% to win."]), reply(analysis=[true]))
+    claude.queue(reply(analysis=[true, "You were 12% to win."]), reply(analysis=[true]))
     assert_lite(deliver(table.report()), "invalid_reply")
     report = deliver(table.report())
     assert report["analysis"] == [true]

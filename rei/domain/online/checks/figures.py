@@ -96,7 +96,7 @@ def _is_true(number: Number, evidence: Evidence) -> bool:
 
 
 def _label(number: Number) -> Label | None:
-    before, after = number.mention.before, number.mention.after
+    before, after = number.mention.lead, number.mention.after
     labels = [each for each in number.mention.lexicon.labels if each.is_share == number.is_share]
     fitting = (
         label

@@ -57,6 +57,8 @@ def _is_supported(name: Name, mention: Mention, evidence: Evidence) -> bool:
         return name in held | (evidence.possible if is_now else evidence.possible_soon)
     if mention.follows("rival_has"):
         return name in evidence.shown_names
+    if mention.precedes("yet_to_come") and DRAW_TO.get(name) in held:
+        return True
     if mention.follows("board") or mention.precedes("board_after"):
         return name in held | evidence.board_names | (evidence.possible & {*_DRAWS, *DRAW_TO})
     return name in held | evidence.shown_names | evidence.board_names

@@ -78,14 +78,19 @@ class Mention:
     @property
     def is_supposed(self) -> bool:
         """Offered as a possibility, a danger or a comparison, and not as a fact."""
-        if self.follows("supposing") or self.precedes("supposing_after"):
+        if self.follows("supposing") or self.precedes("supposing_after") or self.is_a_consequence:
             return True
-        return self.follows("list_item") and bool(self.lexicon["supposing"].search(self.lead))
+        return all(self.lexicon[each].search(self.lead) for each in ("list_item", "supposing"))
 
     @property
     def is_owned(self) -> bool:
         """Said outright to be the hero's."""
-        return self.follows("hero_has") and not self.follows("condition")
+        return self.follows("hero_has") and not (self.follows("condition") or self.is_a_consequence)
+
+    @property
+    def is_a_consequence(self) -> bool:
+        """In a sentence that opens with a condition: "If a heart comes, you have the nuts"."""
+        return bool(self.lexicon["opening_condition"].match(self.lead))
 
 
 def masked(text: str, found: re.Match[str]) -> str:

@@ -1,6 +1,8 @@
 """What REI never says: promises, talk of real money, and what to do in a live hand."""
 
-from rei.domain.online.checks.lexicon import Lexicon
+from collections.abc import Iterator
+
+from rei.domain.online.checks.lexicon import MASK, Lexicon, Mention
 from rei.domain.online.faults import Fault, Reason
 
 
@@ -12,9 +14,27 @@ def check_tone(text: str, lexicon: Lexicon, *, is_live: bool) -> list[Fault]:
     ]
     faults += [Fault(Reason.REAL_MONEY, found[0]) for found in lexicon["money"].finditer(text)]
     if is_live:
-        faults += [
-            Fault(Reason.LIVE_ADVICE, found[0])
-            for clause in lexicon["clause_break"].split(text)
-            for found in lexicon["advice"].finditer(clause.strip())
-        ]
+        faults += [Fault(Reason.LIVE_ADVICE, words) for words in _advice(text, lexicon)]
     return faults
+
+
+def _advice(text: str, lexicon: Lexicon) -> Iterator[str]:
+    """There are more ways to advise an action than to report one, so it must be seen reported."""
+    text = lexicon["not_an_action"].sub(lambda found: MASK * len(found[0]), text)
+    for clause in map(str.strip, lexicon["clause_break"].split(text)):
+        for found in lexicon["advice"].finditer(clause):
+            if not lexicon.around(clause, found).follows("rival_acts"):
+                yield found[0]
+        for found in lexicon["action"].finditer(clause):
+            if not _is_reported(lexicon.around(clause, found)):
+                yield found[0]
+
+
+def _is_reported(action: Mention) -> bool:
+    if action.follows("rival_acts"):
+        return True
+    if action.lexicon["open_choice"].search(action.before + action.words) and (
+        action.follows("praise") or action.precedes("praise_after")
+    ):
+        return False
+    return action.follows("reporting") or action.precedes("reporting_after")
