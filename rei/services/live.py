@@ -79,4 +79,5 @@ def _remembering(player: Player, memory: Memory) -> bulk.Write:
 
 
 def export(player: Player) -> Any:
-    return LiveSession.objects.filter(player=player).values_list("memory", flat=True).first()
+    found = LiveSession.objects.filter(pk=player.pk).values_list("memory", flat=True)
+    return next(iter(found), None)

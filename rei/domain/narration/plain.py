@@ -1,6 +1,10 @@
 """Facts as plain JSON values."""
 
+from dataclasses import fields
+from functools import cache
 from typing import Any
+
+from pydantic.alias_generators import to_camel
 
 from rei.domain.plain import plain
 
@@ -9,8 +13,14 @@ DECIMALS = 4
 
 def plain_figures(value: object) -> dict[str, Any]:
     """A dataclass with camelCase keys and rounded shares, leaving out what is not known."""
+    kind: type = type(value)
     return {
-        name: round(part, DECIMALS) if isinstance(part, float) else part
-        for name, part in plain(value).items()
-        if part is not None
+        key: round(part, DECIMALS) if isinstance(part, float) else plain(part)
+        for name, key in _keys(kind).items()
+        if (part := getattr(value, name)) is not None
     }
+
+
+@cache
+def _keys(kind: type) -> dict[str, str]:
+    return {field.name: to_camel(field.name) for field in fields(kind)}

@@ -18,7 +18,7 @@ MAX_NAME = 16
 _HAN = "\u3000-\u303f\u4e00-\u9fff\uff00-\uffef"
 _SPACE_BETWEEN_HAN = re.compile(f"(?<=[{_HAN}]) +(?=[{_HAN}])|(?<=[，。：；、]) +")
 
-_HAN_THEN_LATIN = re.compile("[\u4e00-\u9fff][0-9A-Za-z]")
+_HAN_BESIDE_LATIN = re.compile("[\u4e00-\u9fff][0-9A-Za-z]|[0-9A-Za-z][\u4e00-\u9fff]")
 
 Slots = Mapping[str, str | None]
 
@@ -35,10 +35,14 @@ def fill(template: str, slots: Slots) -> str:
         starts_sentence = match[1][0].isupper() and not isinstance(text, Name)
         if starts_sentence:
             return text[:1].upper() + text[1:]
-        after_han = _HAN_THEN_LATIN.match(template[: match.start()][-1:] + text)
-        return f" {text}" if after_han and match.start() else text
+        before, after = template[: match.start()][-1:], template[match.end() :][:1]
+        return _gap(before, text[:1]) + text + _gap(text[-1:], after)
 
     return SLOT.sub(value, template)
+
+
+def _gap(left: str, right: str) -> str:
+    return " " if _HAN_BESIDE_LATIN.fullmatch(left + right) else ""
 
 
 def tidy(line: str) -> str:

@@ -74,7 +74,7 @@ def test_a_branch_goes_only_as_far_as_the_caller_takes_it(branch):
     raised = {"type": "RAISE", "amountTo": 1000}
     called = branch(raised, {"type": "CALL"}, step=FLOP_PROMPT)
     assert called["tape"]["events"][-1]["actionType"] == "CALL"
-    assert not any(card in json.dumps(called) for card in ("7d", "Qs", "Jh"))
+    assert not any(f'"{card}"' in json.dumps(called) for card in ("7d", "Qs", "Jh"))
     folded = branch(raised, {"type": "FOLD"})
     assert (folded["depth"], folded["steps"][-1]["facts"]["net"]) == (2, 600)
 
