@@ -3,10 +3,9 @@
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST, require_safe
-from rest_framework.exceptions import APIException
+from rest_framework.exceptions import ValidationError
 
 from agl.core.admin.pages import staff_page
-from agl.core.api.errors import error_items
 from agl.core.models import Game
 from agl.site.demo.game import DEMO_NAME, DEMO_SLUG, demo_game
 from agl.site.playground import sessions
@@ -45,8 +44,8 @@ def session(request: HttpRequest, slug: str) -> HttpResponse:
 def subscribe(request: HttpRequest, slug: str) -> HttpResponse:
     try:
         return JsonResponse({"balance": sessions.subscribe(*_seat(request, slug))})
-    except APIException as error:  # staff have removed the standard plan
-        return JsonResponse({"errors": error_items(error)}, status=error.status_code)
+    except ValidationError:
+        return JsonResponse({"detail": "Add a plan named “standard” in the admin."}, status=409)
 
 
 @staff_page("playground/<slug:slug>/reset", name="playground-reset", permission=PERMISSION)

@@ -22,6 +22,7 @@ class ReiPanel extends HTMLElement {
   #narration = null;
   /** Makes the request for a view of the spot on display, which is what the chips ask about. */
   #spot = null;
+  #keyNarration = null;
   /** Requests are numbered, so that a late answer can be told from a newer one. */
   #lastSent = 0;
   #lastShown = 0;
@@ -34,7 +35,7 @@ class ReiPanel extends HTMLElement {
       delete this.token;
       this.token = token;
     }
-    this.#view.setLanguage(this.#locale);
+    this.#view.setLanguage(this.#locale ?? "en");
   }
 
   disconnectedCallback() {
@@ -42,7 +43,7 @@ class ReiPanel extends HTMLElement {
   }
 
   attributeChangedCallback() {
-    this.#view.setLanguage(this.#locale);
+    this.#view.setLanguage(this.#locale ?? "en");
   }
 
   get token() {
@@ -88,13 +89,16 @@ class ReiPanel extends HTMLElement {
   async ask(view) {
     if (!this.#spot) return null;
     this.cancel();
-    return this.#tell(this.#spot(view));
+    if (view !== "key" || !this.#keyNarration) return this.#tell(this.#spot(view));
+    // Asking again would use up a live hand's lines, or be throttled.
+    this.#follow(this.#keyNarration, ++this.#lastSent);
+    return this.#narration;
   }
 
-  /** Display a narration that the page fetched by itself. */
+  /** Display a narration that the page, or the game's server, fetched by itself. */
   show(narration) {
     this.#turnTo(null);
-    this.#present(narration, ++this.#lastSent);
+    this.#follow(narration, ++this.#lastSent);
   }
 
   /** Drop every answer that is still on its way. */
@@ -112,8 +116,10 @@ class ReiPanel extends HTMLElement {
     this.#view.standBy();
   }
 
+  /** With none, the server uses the player's stored language. */
   get #locale() {
-    return languageOf(this.getAttribute("locale") || document.documentElement.lang);
+    const tag = this.getAttribute("locale") || document.documentElement.lang;
+    return tag ? languageOf(tag) : undefined;
   }
 
   get #options() {
@@ -129,6 +135,7 @@ class ReiPanel extends HTMLElement {
   #turnTo(spot) {
     this.cancel();
     this.#spot = spot;
+    this.#keyNarration = null;
     this.#view.offerChips(spot !== null);
   }
 
@@ -142,8 +149,7 @@ class ReiPanel extends HTMLElement {
     try {
       const narration = await client.send(request, signal);
       if (signal.aborted || number < this.#lastShown) return null;
-      this.#present(narration, number);
-      if (this.#narration === narration) this.#awaitOnline(narration, number, signal);
+      this.#follow(narration, number);
       return narration;
     } catch (error) {
       if (signal.aborted || number < this.#lastSent) return null;
@@ -155,6 +161,13 @@ class ReiPanel extends HTMLElement {
     } finally {
       if (number === this.#lastSent) this.#view.setBusy(false);
     }
+  }
+
+  #follow(narration, number) {
+    if (narration.speak === false) return;
+    const { signal } = this.#inFlight;
+    this.#present(narration, number);
+    if (isPending(narration)) this.#awaitOnline(narration, number, signal);
   }
 
   /** Polling ends once another line is up, so nobody pays for a line that is never shown. */
@@ -169,7 +182,7 @@ class ReiPanel extends HTMLElement {
       if (!latest) break; // the Lite line stands
     }
     if (number !== this.#lastShown) return;
-    if (isWanted() && latest && latest !== lite && !isPending(latest)) {
+    if (isWanted() && latest && !isPending(latest)) {
       this.#present({ ...lite, ...latest }, number);
     } else {
       this.#view.setPending(false);
@@ -177,10 +190,10 @@ class ReiPanel extends HTMLElement {
   }
 
   #present(narration, number) {
-    if (narration.speak === false) return;
     const isSameAnswer = number === this.#lastShown;
     this.#lastShown = number;
     this.#narration = narration;
+    if (narration.view === "key") this.#keyNarration = narration;
     this.#view.show(narration, { canSpeak: this.#voice.canSay(narration), isSameAnswer });
     this.#view.setPending(isPending(narration));
     // One line is spoken for each request: the last.

@@ -35,7 +35,7 @@ export class Client {
       headers,
       body: isJson ? JSON.stringify(body) : body,
       credentials: "omit",
-      signal: withTimeout(signal),
+      signal: body instanceof FormData ? signal : withTimeout(signal), // a large import takes minutes
     }).catch(() => {
       throw new ApiError(0);
     });

@@ -4,7 +4,7 @@ const AVATAR = `
 <svg viewBox="0 0 96 96" aria-hidden="true">
   <g class="advanced">
     <circle class="halo" cx="48" cy="48" r="44"/>
-    <path class="fin" d="M22 44 11 14l19 15zM74 44l11-30-19 15z"/>
+    <path class="fin" d="M17 46 13 17l5 3 7 22zM79 46l4-29-5 3-7 22zM17 56 6 42l12 4zM79 56l11-14-12 4z"/>
   </g>
   <g class="basic">
     <path class="wire" d="M48 22V12"/><circle class="light" cx="48" cy="11" r="3"/>
@@ -17,16 +17,18 @@ const AVATAR = `
   <path class="visor" d="M27 43q0-5 6-5l15 2 15-2q6 0 6 5v6q0 7-8 8l-13 2-13-2q-8-1-8-8z"/>
   <g class="eyes">
     <path class="light basic" d="M35 45h7v7h-7zM54 45h7v7h-7z"/>
-    <path class="light advanced" d="M31 44l13 3.5-1 4.5-10-1.500zM65 44l-13 3.5 1 4.5 10-1.500z"/>
+    <path class="light advanced" d="M31 48q5-6 13-1v4q-7 2-13-3zM65 48q-5-6-13-1v4q7 2 13-3z"/>
   </g>
   <path class="crest advanced" d="M48 22l4 7-4 8-4-8z"/>
-  <path class="mouth" d="M42 65v3M46 64v5M50 64v5M54 65v3"/>
+  <path class="mouth basic" d="M42 65v3M46 64v5M50 64v5M54 65v3"/>
+  <path class="mouth advanced" d="M43 66q5 3 10 0"/>
+  <path class="wire advanced" d="M28 59l7 3 3 8M68 59l-7 3-3 8M33 30l7 4M63 30l-7 4"/>
 </svg>`;
 
 const SPEAKER = `
 <svg viewBox="0 0 20 20" aria-hidden="true">
-  <path d="M3 8v4h3l4 3.500v-11L6 8z"/>
-  <path class="on" d="M13 7.500a3.5 3.5 0 0 1 0 5M15.3 5a7 7 0 0 1 0 10"/>
+  <path d="M3 8v4h3l4 3.5v-11L6 8z"/>
+  <path class="on" d="M13 7.5a3.5 3.5 0 0 1 0 5M15.3 5a7 7 0 0 1 0 10"/>
   <path class="off" d="M13.5 8l4 4M17.5 8l-4 4"/>
 </svg>`;
 

@@ -32,6 +32,11 @@ export class View {
   }
 
   setLanguage(language) {
+    this.#label(language);
+    if (this.#isStandingBy) this.standBy();
+  }
+
+  #label(language) {
     const words = (this.#words = WORDS[language]);
     this.#find(".panel").lang = language;
     this.#find(".panel").setAttribute("aria-label", words.label);
@@ -39,10 +44,10 @@ export class View {
     this.#find(".more span").textContent = words.details;
     this.#find(".voice").setAttribute("aria-label", words.voice);
     for (const chip of this.#chips) chip.textContent = words[chip.dataset.view];
-    if (this.#isStandingBy) this.standBy();
   }
 
   standBy() {
+    this.#find(".voice").hidden = true;
     this.#draw({ statusTag: "STANDBY", keyLine: this.#words.standby }, { instantly: true });
     this.#isStandingBy = true;
   }
@@ -50,8 +55,10 @@ export class View {
   show(narration, { canSpeak, isSameAnswer }) {
     const isRepeat = isSameAnswer && narration.keyLine === this.#find(".key").textContent;
     this.#find(".voice").hidden = !canSpeak;
+    if (narration.locale in WORDS) this.#label(narration.locale);
     this.#draw(narration, { instantly: isRepeat, isSameAnswer });
-    if (!isRepeat) this.#announce(narration.keyLine);
+    const details = this.#find(".details").hidden ? [] : (narration.details ?? []);
+    if (!isRepeat) this.#announce([narration.keyLine, ...details].join(" "));
   }
 
   showFailure({ status, retryAfter, message }) {
@@ -91,7 +98,7 @@ export class View {
     this.#find(".tag").textContent = statusTag;
     // A player is told only the reasons that they can do something about.
     const reason = this.#words.reasons[narration.downgradeReason];
-    this.#downgrade = narration.downgradeReason ? `LITE${reason ? ` · ${reason}` : ""}` : "";
+    this.#downgrade = narration.downgradeReason ? ["LITE", reason].filter(Boolean).join(" · ") : "";
     this.setPending(false);
     for (const chip of this.#chips) chip.setAttribute("aria-pressed", chip.dataset.view === view);
     typeIn(this.#find(".key"), keyLine, { instantly });

@@ -40,7 +40,7 @@ export class Session extends EventTarget {
     });
     if (response.ok && !response.redirected) return response.json();
     const answer = await response.json().catch(() => null);
-    throw new Error(answer?.errors[0].detail ?? "The server refused that. Reload the page to sign in again.");
+    throw new Error(answer?.detail ?? "The server refused that. Reload the page to sign in again.");
   }
 
   async #renewIfDue() {

@@ -11,6 +11,7 @@ export class Library {
   #imported = null;
   #rows = ROWS_AT_ONCE;
   #current = null;
+  #buttons = new WeakMap();
   #lastChoice = 0;
 
   /** `onOpen(hand, title)` shows a hand; its title is a function, since the language may change. */
@@ -50,8 +51,15 @@ export class Library {
   }
 
   draw() {
-    const row = (item, open, ...content) =>
-      h("button.row", { onclick: this.guarded(open), "aria-current": item === this.#current }, content);
+    const row = (item, open, ...content) => {
+      const onclick = this.guarded(async () => {
+        await open();
+        byId("table").scrollIntoView({ block: "nearest" });
+      });
+      const button = h("button.row", { onclick, "aria-current": item === this.#current }, content);
+      this.#buttons.set(item, button);
+      return button;
+    };
     const sampleRow = (sample) =>
       row(sample, () => this.openSample(sample), h("span", sample.title[locale]));
     fill(byId("samples"), SAMPLES.map(sampleRow));
@@ -99,8 +107,10 @@ export class Library {
   }
 
   #open(item, hand, title) {
+    // Not by drawing again, which would lose the list's scroll position and the focus.
+    this.#buttons.get(this.#current)?.setAttribute("aria-current", false);
+    this.#buttons.get(item)?.setAttribute("aria-current", true);
     this.#current = item;
-    this.draw();
     return this.onOpen(hand, title);
   }
 }

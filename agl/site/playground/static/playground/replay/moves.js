@@ -1,6 +1,6 @@
 // The hand's actions so far, and those to come, as a list to seek by.
 
-import { h } from "../dom.js";
+import { fill, h } from "../dom.js";
 import { card } from "./cards.js";
 import { actionOf, words } from "./words.js";
 
@@ -8,7 +8,15 @@ export function nameOf(event, chair = event.chair) {
   return event.state.seats.find((seat) => seat.chair === chair).name;
 }
 
-export function movesView(tape, step, onSeek) {
+export function drawMoves(list, tape, step, onSeek) {
+  const hadFocus = list.contains(document.activeElement);
+  const current = fill(list, rows(tape, step, onSeek)).querySelector("[aria-current=true]");
+  if (hadFocus) current?.focus({ preventScroll: true });
+  // Not scrollIntoView, which on a phone would take the page away from the table.
+  list.scrollTop = current ? current.offsetTop - list.offsetTop - list.clientHeight / 2 : 0;
+}
+
+function rows(tape, step, onSeek) {
   const listed = tape.events.filter(({ type }) => ["holeCards", "actionResult", "board", "showdown"].includes(type));
   const current = listed.findLast(({ seq }) => seq <= step);
   return listed.map((event) => {

@@ -7,7 +7,7 @@ import { tablist } from "../widgets.js";
 import { branchView, choiceView } from "./branch.js";
 import { drawFigures } from "./figures.js";
 import { Library } from "./library.js";
-import { movesView } from "./moves.js";
+import { drawMoves } from "./moves.js";
 import { OnlineSwitch } from "./online.js";
 import { reportView } from "./report.js";
 import { drawTable, highlight } from "./table.js";
@@ -45,7 +45,7 @@ class Replayer {
     this.library = new Library({
       guarded,
       upload: (files) => this.#upload(files),
-      onOpen: (hand, title) => this.#load({ hand, title, hero: hand.heroChair ?? "none" }, 0),
+      onOpen: (hand, title) => this.#load({ hand, title, hero: hand.heroChair ?? hand.players[0].chair }, 0),
     });
     this.online = new OnlineSwitch({ session, guarded, panel: this.#panel, onChange: () => this.#askAgain() });
     this.showPane = tablist(byId("panes"), () => (byId("replay-problem").textContent = ""));
@@ -158,7 +158,7 @@ class Replayer {
     const { answer } = this.#branch ?? {};
     const intoBranch = answer ? this.#step - answer.step : -1;
     if (intoBranch < 0) this.#panel.step(hand.id, this.#step, { hero });
-    else this.#panel.show(intoBranch ? answer.steps[intoBranch] : { ...answer, refinement: null });
+    else this.#panel.show(intoBranch ? answer.steps[intoBranch] : answer);
   }
 
   /** After a change of language or tier, in which the old texts are no use. */
@@ -227,7 +227,7 @@ class Replayer {
     byId("table").classList.toggle("in-branch", this.#branch !== null);
     drawTable(byId("table"), this.#tape, this.#step);
     this.transport.draw(this.#tape, this.#step);
-    fill(byId("moves"), movesView(this.#tape, this.#step, (step) => this.#goTo(step)));
+    drawMoves(byId("moves"), this.#tape, this.#step, (step) => this.#goTo(step));
     this.#drawBranch();
   }
 

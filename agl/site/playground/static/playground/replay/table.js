@@ -5,12 +5,12 @@ import { toneOf } from "../widgets.js";
 import { card } from "./cards.js";
 import { actionOf, chips, netOf, words } from "./words.js";
 
-// Where each seat goes, clockwise from the viewer's; table.css places them. No seat is level
-// with the board, so that ten fit on a phone.
+// Where each seat goes, clockwise from the viewer's; table.css places them. At a full table no
+// seat is level with the board, so that ten fit on a phone.
 const PLACES = {
   2: "s n",
   3: "s wnw ene",
-  4: "s wsw n ene",
+  4: "s w n e",
   5: "s wsw nw ne ese",
   6: "s wsw wnw n ene ese",
   7: "s wsw wnw nw ne ene ese",

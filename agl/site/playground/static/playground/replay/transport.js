@@ -44,8 +44,9 @@ export class Transport {
     });
     // Space then plays, instead of pressing again whatever was last clicked.
     addEventListener("click", (event) => {
-      if (event.detail && !byId("replayer").hidden) event.composedPath().find((node) => node.matches?.("button"))?.blur();
-    });
+      if (!event.detail || byId("replayer").hidden) return;
+      event.composedPath().find((node) => node.matches?.("button"))?.blur();
+    }, { capture: true });
   }
 
   draw(tape, step) {
