@@ -10,7 +10,7 @@ from companion.domain.reading import Polarity, Reading, Target
 
 LANGUAGES = ("ja", "en")
 FAINTLY_FELT, PLAINLY_FELT = 0.25, 0.6
-SLIGHT_LETTERS = 4
+SLIGHT_LETTERS, SLIGHT_WORDS = 4, 5
 
 _LINK = re.compile(r"https?://|\w\.(com|net|org|io|gg|jp|ly|xyz)\b")
 
@@ -97,9 +97,9 @@ _FRIENDLY = (
     Intent.INVITATION,
     Intent.ADVICE,
     Intent.INTRODUCTION,
+    Intent.PERSONAL_QUESTION,
     Intent.ATTENTION,
     Intent.GREETING,
-    Intent.PERSONAL_QUESTION,
     Intent.QUESTION,
 )
 _SLIGHT = (Intent.LAUGHTER, Intent.ACKNOWLEDGEMENT, Intent.CHAT)
@@ -129,6 +129,8 @@ def intent_of(line: Line, reading: Reading, cues: Cues) -> Intent:
     if reading.language not in LANGUAGES:
         return Intent.UNSUPPORTED if _has_letters(line) else Intent.UNCLEAR
     found = cues.in_line(line)
+    if len(line.words) > SLIGHT_WORDS:  # the "ok" or "ねえ" only leads into what is really said
+        found -= {Intent.ATTENTION, Intent.ACKNOWLEDGEMENT}
     if line.text.rstrip("!. ").endswith("?"):
         found.add(Intent.QUESTION)
     return (

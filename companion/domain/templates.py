@@ -59,6 +59,7 @@ _OPEN_TO_TOPIC = {
     Intent.INVITATION,
     Intent.HER_LIKES,
     Intent.PERSONAL_QUESTION,
+    Intent.ATTENTION,
     Intent.ADVICE,
 }
 _OPEN_TO_BAD_NEWS = _SMALL_TALK | {Intent.HOW_ARE_YOU, Intent.BAD_DAY, Intent.TIRED, Intent.ADVICE}
