@@ -101,7 +101,7 @@ class CreditEntryAdmin(ReadOnlyAdmin):
     list_select_related = ["game", "player"]
     search_fields = ["player__external_id__exact", "reference__exact"]
     search_help_text = "Player id or purchase reference"
-    raw_id_fields = ["player"]
+    autocomplete_fields = ["player"]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return bool(LargeTableAdmin.has_add_permission(self, request))

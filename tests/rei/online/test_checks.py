@@ -45,6 +45,8 @@ def test_true_coaching_passes_in_a_live_hand():
     Signal locked. Stay sharp. | As the pot grows, so does the pressure. | Ah, a real decision.
     One card can change everything. | Two ways to win this one. | No one is safe on this board.
     Nothing is guaranteed, but the price is fair. | There is no sure thing here.
+    You have the ace of hearts and the jack of hearts, which makes a flush draw.
+    You have the ace of hearts and the jack of hearts for a flush draw.
     You hold A♥ J♥ on K♥ 8♥ 3♣. | AhJh with the nut flush draw. | Your ace of hearts matters.
     The board shows Kh 8h 3c. | AJs is drawing to the nuts. | Ace high with nine outs.
     325 to call, 975 in the pot. | Pot odds are 25%. | You need twenty-five percent equity.

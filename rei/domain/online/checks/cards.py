@@ -50,8 +50,8 @@ def _exact_cards(text: str, lexicon: Lexicon) -> Iterator[tuple[re.Match[str], l
         if not lexicon["word_like_a_card"].match(text, found.start()):
             yield found, [Card.parse(code[0]) for code in _CODE.finditer(found[0])]
     for found in _PLAYING_CARD.finditer(text):
-        suit, rank = divmod(ord(found[0]) - _FIRST_PLAYING_CARD, 16)
-        yield found, [Card(_RANKS_IN_UNICODE.get(rank, rank), "shdc"[suit])]
+        row, rank = divmod(ord(found[0]) - _FIRST_PLAYING_CARD, 16)
+        yield found, [Card(_RANKS_IN_UNICODE.get(rank, rank), "shdc"[row])]
 
 
 def _place(mention: Mention, evidence: Evidence) -> Cards:
