@@ -56,6 +56,7 @@ PAGES = [
     "/admin/companion/message/?flag=crisis",
     "/admin/companion/message/?game__id__exact=2",
     "/admin/companion/message/?source__exact=safety",
+    "/admin/companion/message/?speaker__exact=character",
     "/admin/companion/message/?q=player-777",
     "/admin/companion/conversation/",
     f"/admin/companion/conversation/{FIRST}/change/",
@@ -125,7 +126,7 @@ def fill() -> None:
     multiply(
         Verdict, VERDICTS, id=key, item_id=key, message_id=uuid(f"n * {lines}"), created_at=when
     )
-    # Every other flag goes to the last item, a catchphrase that is also the oldest doubt.
+    # Every other flag goes to the last item, so that one group is very large.
     item_of = f"(CASE WHEN n % 2 = 0 THEN n / 2 % {ITEMS} ELSE {ITEMS - 1} END)"
     multiply(
         ReviewFlag,

@@ -5,8 +5,8 @@ import pytest
 
 from agl.core import fresh
 from companion.models import ModelVersion
-from companion.reader import learning
-from tests.companion.review.staff import TSUNDERE, is_tsundere, report
+from companion.reader import learning, resources
+from tests.companion.review.staff import GENUINE, TSUNDERE, is_tsundere, report
 
 PAGE = "retraining/?game=arena"
 THINGS = [
@@ -72,9 +72,10 @@ def test_corrections_of_one_phrasing_fix_unseen_lines_until_rolled_back(
 
 
 def test_a_version_that_does_worse_is_kept_but_never_goes_live(api, manager, run_jobs):
-    for number, thing in enumerate(THINGS * 2):
-        report(api, f"{'Thank you for' if number % 2 else 'I love you and'} the {thing} {number}")
-    manager.post("queue/", seen=[row["seen"] for row in manager.rows()], say="is_abusive=true")
+    plainly_tsundere = resources.table(resources.DATA / "regression.toml")["tsundere"]["lines"]
+    for text in plainly_tsundere.splitlines():
+        report(api, text)
+    manager.post("queue/", seen=[row["seen"] for row in manager.rows()], say=GENUINE)
     manager.post(PAGE)
     run_jobs()
     version = ModelVersion.objects.get()
