@@ -36,8 +36,8 @@ def rulebook() -> Rulebook:
             for row in rules["contradictions"]
         ),
         vocabulary={key: frozenset(words) for key, words in rules["vocabulary"].items()},
-        personalities=_profiles(profiles["personality"]),
-        regions=_profiles(profiles["region"]),
+        personalities={name: _profile(name, row) for name, row in profiles["personality"].items()},
+        regions={name: _profile(name, row) for name, row in profiles["region"].items()},
     )
 
 
@@ -59,13 +59,9 @@ def _multiplier(row: dict[str, Any]) -> Multiplier:
     )
 
 
-def _profiles(rows: dict[str, dict[str, Any]]) -> dict[str, Profile]:
-    return {
-        name: Profile(
-            name, **row | {key: _exact(row.get(key, 1)) for key in ("positive", "negative")}
-        )
-        for name, row in rows.items()
-    }
+def _profile(name: str, row: dict[str, Any]) -> Profile:
+    scales: dict[str, Any] = {side: _exact(row.get(side, 1)) for side in ("positive", "negative")}
+    return Profile(name, **row | scales)
 
 
 def _exact(number: float) -> Decimal:

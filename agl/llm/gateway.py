@@ -58,7 +58,7 @@ def call(question: Question, *, disable_thinking: bool, timeout_seconds: float) 
             model=question.model,
             max_tokens=question.max_tokens,
             system=question.system,
-            messages=[{"role": turn.role, "content": turn.content} for turn in question.messages],
+            messages=question.model_dump()["messages"],
             output_config={"format": {"type": "json_schema", "schema": schema}},
             thinking={"type": "disabled"} if disable_thinking else anthropic.omit,
             timeout=timeout_seconds,

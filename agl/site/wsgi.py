@@ -20,6 +20,8 @@ if database["ENGINE"].endswith("postgres"):
         "timeout": POOL_WAIT_SECONDS,
         "reconnect_timeout": POOL_WAIT_SECONDS,
     }
+else:
+    database["CONN_MAX_AGE"] = None  # opening SQLite costs more than answering does
 
 application = get_wsgi_application()
 start_background_work(runs_jobs=not settings.REDIS_URL)

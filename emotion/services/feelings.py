@@ -21,6 +21,7 @@ from emotion.services.submissions import Submission
 RECENT = timedelta(minutes=30)
 EVENTS_SEARCHED = 20
 MAX_NOTABLE = 3
+NOTABLE_TYPES = recording.OUTCOMES | {"player.death"}
 TILTED_EMOTIONS = {"frustrated", "angry"}
 TILT_INTENSITY = 0.4
 LONG_RUN = 3
@@ -56,14 +57,14 @@ def feelings_of(game: Game, player: Player | None) -> Feelings:
 
 
 def notable_events(player: Player) -> list[Event]:
-    """The last half hour's few strong events, wins and losses, newest first. One query."""
+    """The last half hour's few strong events, results and deaths, newest first. One query."""
     since = timezone.now() - RECENT
     latest = Event.objects.filter(player=player).order_by("-pk")[:EVENTS_SEARCHED]
     return [
         event
         for event in latest
         if min(event.occurred_at, event.created_at) >= since
-        and (event.intensity >= STRONG or fold(event.type) in recording.OUTCOMES)
+        and (event.intensity >= STRONG or fold(event.type) in NOTABLE_TYPES)
     ][:MAX_NOTABLE]
 
 

@@ -134,6 +134,7 @@ def _store(job: Job) -> None:
 @transaction.atomic
 def _move_mood(game: Game, book: Rulebook, event: Event, job: Job, may_wait: bool = False) -> None:
     """The rules' neutral left the mood alone, so the model's answer counts as a late event."""
+    assert event.player_id is not None
     players = Player.objects.select_for_update(no_key=True, skip_locked=not may_wait)
     player = players.filter(pk=event.player_id).first()
     if player is None:
@@ -142,7 +143,8 @@ def _move_mood(game: Game, book: Rulebook, event: Event, job: Job, may_wait: boo
             transaction.on_commit(partial(_move_mood, game, book, event, job, True), robust=True)
         return
     state, reply = states.load(game, book, [player.pk])[player.pk], reply_of(job)
-    at = min(event.occurred_at, event.created_at).timestamp()
+    # A moment early, so that it cannot overturn a result that came in the same batch.
+    at = min(event.occurred_at, event.created_at).timestamp() - 0.001
     mood = state.feel(Push(reply["emotion"], reply["intensity"], at))
     bulk.run(states.saving([state]))
     Event.objects.filter(pk=event.pk).update(mood=mood)

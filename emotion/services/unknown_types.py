@@ -40,9 +40,13 @@ class UnknownType:
         return round(self.intensities[usual] / self.answers[usual], 2) if usual else None
 
     @property
+    def times_answered(self) -> int:
+        return self.answers.total()
+
+    @property
     def agreement(self) -> int:
         """The percentage of the model's answers that were the usual one."""
-        return round(100 * max(self.answers.values(), default=0) / max(self.answers.total(), 1))
+        return round(100 * max(self.answers.values(), default=0) / max(self.times_answered, 1))
 
     @property
     def suggested_emotion(self) -> str | None:

@@ -54,6 +54,8 @@ def test_an_unknown_type_becomes_a_rule_and_is_then_free(admin_client, api, send
     assert (ace.name, ace.events, ace.cost, ace.usual_emotion) == ("game.ace", 3, 45_000, "amazed")
     assert (ace.said_wrong, ace.suggested_emotion) == (1, "proud")
 
+    assert "(100% of 3)" in page.text
+
     link = unescape(re.search(r'href="([^"]+)">Make a rule', page.text)[1])
     form = admin_client.get(link).context["adminform"].form
     filled = {field.name: field.value() or "" for field in form} | {"priority": 0}

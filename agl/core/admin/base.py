@@ -37,7 +37,7 @@ class LargeTableAdmin(BaseAdmin):
     show_facets = admin.ShowFacets.NEVER
     list_per_page = 50
     ordering = ["-pk"]
-    sortable_by = []
+    sortable_by: list[str] = []
 
 
 class ReadOnlyAdmin(LargeTableAdmin):

@@ -31,7 +31,7 @@ class JsonRenderer(BaseRenderer):
 
 
 class AlwaysJson(DefaultContentNegotiation):
-    def select_renderer(self, request: Request, renderers: Any, *args: Any) -> tuple[Any, str]:  # type: ignore[override]
+    def select_renderer(self, request: Request, renderers: Any, *args: Any) -> tuple[Any, str]:
         return renderers[0], JsonRenderer.media_type
 
 

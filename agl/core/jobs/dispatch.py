@@ -47,11 +47,11 @@ def _drain(wake_ups: queue.Queue[str], handle: Callable[[str], None]) -> None:
 
 def _run(job_id: str) -> None:
     with own_thread(f"Job {job_id}"):
-        current_app.tasks[RUN_JOB].apply([job_id], throw=True)
+        current_app.tasks[RUN_JOB].apply((job_id,), throw=True)
 
 
 def _publish(job_id: str) -> None:
     try:
-        current_app.tasks[RUN_JOB].apply_async([job_id])
+        current_app.tasks[RUN_JOB].delay(job_id)
     except Exception as error:  # kombu and redis raise many kinds
         logger.warning("Could not wake a worker for job %s: %s", job_id, error)

@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
-from django.db.models import Count, Sum
+from django.db.models import Sum
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
@@ -34,7 +34,8 @@ class ProfilesForm(forms.Form):
     region = forms.ChoiceField(required=False)
 
     def __init__(self, player: Player, data: Any = None) -> None:
-        super().__init__(data, initial=PlayerState.objects.filter(player=player).values().first())
+        state = PlayerState.objects.filter(player=player).first() or PlayerState()
+        super().__init__(data, initial={"personality": state.personality, "region": state.region})
         book = rulebook_of(player.game)
         for name, known in [("personality", book.personalities), ("region", book.regions)]:
             field: Any = self.fields[name]
@@ -91,7 +92,7 @@ def _overview(player: Player) -> dict[str, Any]:
     events = list(Event.objects.filter(player=player).order_by("-pk")[:EVENTS_CHARTED])
     moods = [(event.occurred_at, event.mood) for event in reversed(events) if event.mood]
     costs = CostEntry.objects.filter(player=player).values("feature").order_by("feature")
-    spent = list(costs.annotate(calls=Count("pk"), total=Sum("cost")))
+    spent = list(costs.annotate(total=Sum("cost")))
     return {
         "player": player,
         "feelings": feelings.feelings_of(player.game, player),

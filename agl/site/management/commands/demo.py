@@ -29,9 +29,9 @@ class Command(DatabaseCommand):
 
 def _summary(script: Script) -> str:
     counts = {
-        "events": script.events,
-        "chat lines": script.lines,
-        "live hands": script.live_hands,
-        "replayed hands": script.hands,
+        "events": len(script.events),
+        "chat lines": len(script.lines),
+        "live hands": len(script.live_hands),
+        "replayed hands": len(script.hands),
     }
-    return ", ".join(f"{len(items)} {name}" for name, items in counts.items() if items)
+    return ", ".join(f"{count} {name}" for name, count in counts.items() if count)
