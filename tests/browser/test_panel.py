@@ -5,7 +5,6 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from rei.models import Narration
 from tests.browser.studio import PLAYER
 from tests.support.claude import Reply
 
@@ -160,4 +159,15 @@ def test_a_subscriber_gets_lite_at_once_and_then_the_online_line_aloud(open_pane
     show(page, "A♠ is good.", voice=True)
     show(page, "Not for a player whose plan has ended.", voice=False)
     assert re.fullmatch(r"ace of spades +is good\.", page.evaluate("spoken.at(-1)[1]"))
-    assert Narration.objects.count() == 2
+
+    # An Online line that arrives after the table has moved on is dropped.
+    polls = []
+    page.route("**/narrations/*", lambda route: polls.append(route))
+    with page.expect_request("**/narrations/*"):
+        narrate(page, facing(600))
+    newer = narrate(page, facing(800, tier="lite"))
+    with page.expect_request_finished(lambda request: "/narrations/" in request.url):
+        polls[0].continue_()
+    expect(page.locator(".key:not(.typing)")).to_have_text(newer["keyLine"])
+    expect(page.locator(".nameplate")).to_have_text("REI")
+    assert len(polls) == 1
