@@ -1,7 +1,7 @@
 """A player's subscription, credits and preferences."""
 
 from datetime import datetime
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 from uuid import UUID
 
 from pydantic import BeforeValidator, ConfigDict, Field, StringConstraints
@@ -96,7 +96,7 @@ class Purchase(CreditBalance):
 class CreditChange(_FromRow):
     id: UUID
     created_at: datetime
-    reason: CreditEntry.Reason
+    reason: Literal["grant", "expiry", "purchase", "spend", "adjustment"]
     item: Annotated[Item | None, _Blank]
     reference: Annotated[str | None, _Blank]
     amount: int
