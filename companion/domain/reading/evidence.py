@@ -58,6 +58,10 @@ class Evidence:
         }
         return Evidence(line, cues, signs, kinds, bool(_ingredients(patterns.unmistakable, signs)))
 
+    @property
+    def tsundere_signs(self) -> int:
+        return len(self.signs & _TSUNDERE_SIGNS)
+
     def has(self, *cues: Cue) -> bool:
         """Whether any of these cues is in the line."""
         return not self.signs.isdisjoint(cues)
@@ -77,7 +81,7 @@ class Evidence:
             **dict.fromkeys((f"kind:{kind}" for kind in self.kinds), _SIGN_VALUE),
             **dict.fromkeys(self._shape(), _SIGN_VALUE),
             "any kind": float(bool(self.kinds)),
-            "tsundere signs": min(len(self.signs & _TSUNDERE_SIGNS), 5) / 2,
+            "tsundere signs": min(self.tsundere_signs, 5) / 2,
         }
 
     def _shape(self) -> Iterator[str]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from agl.text.abuse import Abuse
 from agl.text.classifier import LinearClassifier
 from agl.text.harsh import Kind
+from agl.text.language import Language
 from agl.text.sentiment import Polarity, Sentiment
 from companion.domain.reading.cues import Cue, overlap
 from companion.domain.reading.evidence import Evidence
@@ -21,8 +22,11 @@ _SURELY, _LIKELY, _PROBABLY, _HARDLY = 0.9, 0.75, 0.58, 0.05
 _INDICATOR_PULL = 6.0
 _TRAIT_PULL = 1.0
 
-# In log-odds: life and death come up in harmless talk far more often than in the examples.
+# In log-odds: with no cue to back it, a model must be surer, as real talk is mostly ordinary.
 _NO_PLAIN_WORDS = -1.0
+
+# In log-odds: Japanese anger shares its sentence endings with tsundere and fools the model more.
+_ROUGH_EITHER_WAY = -0.9
 
 # One or two names can be teasing; a string of different ones is a tirade. Severe ones count twice.
 _TIRADE = 3
@@ -100,6 +104,10 @@ def withhold() -> Opinions:
 def _tsundere(case: Case, probability: float) -> float:
     if case.is_cruel:
         return min(probability, _HARDLY)
+    if case.evidence.line.language is Language.JAPANESE:
+        probability = shifted(probability, _ROUGH_EITHER_WAY)
+    if not case.evidence.tsundere_signs:
+        probability = shifted(probability, _NO_PLAIN_WORDS)
     if case.evidence.has(Cue.GRIEVANCE):
         return probability
     if case.evidence.is_unmistakable:

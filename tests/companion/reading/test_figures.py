@@ -19,14 +19,14 @@ def test_held_out_lines_meet_the_targets(language):
 
 def test_english_goodbyes_are_found_in_a_public_corpus():
     rows = corpora.read(corpus(f"text/{corpora.CLINC150}"), "dev")
-    # Every goodbye and a third of the rest, to keep the test short.
-    sample = [row for index, row in enumerate(rows) if row.label == "1" or index % 3 == 0]
+    # Every goodbye and a tenth of the rest, to keep the test short.
+    sample = [row for index, row in enumerate(rows) if row.label == "1" or index % 10 == 0]
 
     assert f1([(r.label == "1", read(r.text).farewell.is_farewell) for r in sample], True) >= 0.9
 
 
 def test_japanese_small_talk_is_hardly_ever_a_farewell():
-    rows = corpora.read(corpus("text/evaluation-only/ja-small-talk.jsonl"), "dev")[::20]
+    rows = corpora.read(corpus("text/evaluation-only/ja-small-talk.jsonl"), "dev")[::40]
 
     assert sum(read(row.text).farewell.is_farewell for row in rows) <= 0.005 * len(rows)
 

@@ -117,8 +117,8 @@ def test_before_is_measured_with_the_version_that_is_live(three_stars):
 
 
 def test_careless_verdicts_do_not_go_live():
-    careless = Phrasing(["I love your {}, thank you!"], Correction(is_abusive=True)).verdicts()
-    careless += Phrasing(["I love you and your {}."], Correction(is_abusive=True)).verdicts()
+    friendly = [line.text for line in labelled_lines("examples") if line.group == "chat"]
+    careless = [Verdict(text, Correction(is_abusive=True)) for text in friendly[::3]]
 
     result = retrain(careless)
 
