@@ -157,7 +157,9 @@ def _farewell(
 
 
 def _kinds(case: Case, farewell: Farewell) -> tuple[str, ...]:
-    kinds = [kind for kind in case.evidence.kinds if kind is not TsundereKind.ABRUPT_FAREWELL]
+    kinds: list[TsundereKind] = [
+        kind for kind in case.evidence.kinds if kind is not TsundereKind.ABRUPT_FAREWELL
+    ]
     kinds += [TsundereKind.ABRUPT_FAREWELL] if farewell.is_farewell else []
     # Whatever else it is, a tsundere line says one thing and means another.
     return tuple(kind.value for kind in kinds or [TsundereKind.CONTRADICTION])
