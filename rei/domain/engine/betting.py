@@ -122,8 +122,10 @@ class Betting:
             case ActionType.CHECK if legal.check and stated in (None, ZERO, player.bet):
                 return call_to
             case ActionType.CALL if player.bet < max(self._rules.bets):
-                # Clients write a short call either as what was paid or as the bet that it faced.
-                return call_to if stated in (None, call_to, max(self._rules.bets)) else None
+                # A short call is written as what counts, as the bet faced, or as a whole stack.
+                faced = cast(Chips, max(self._rules.bets))
+                ways = (None, call_to, faced, min(faced, player.all_in_to))
+                return call_to if stated in ways else None
             case ActionType.ALLIN if stated in (None, player.all_in_to):
                 if legal.call == player.behind or self.is_over:
                     return call_to
@@ -132,16 +134,19 @@ class Betting:
                 opens = action.type is ActionType.BET
                 if stated > call_to and opens != self._is_opened:
                     return self._raise_to(player, stated, legal)
+                if not opens and self._highest_bet < stated == player.all_in_to:
+                    return call_to  # all-in above a short big blind, but within a full one
         return None
 
     def _raise_to(self, player: Player, amount: Chips, legal: Legal) -> Chips | None:
         if amount > player.all_in_to:
             return None
+        # Sites differ on who may raise over an all-in, and by how little, so a record is trusted.
+        over_all_in = any(p.bet == self._highest_bet and not p.behind for p in self._players)
+        if self._recorded and over_all_in and self._is_opened and not self.is_over:
+            return amount
         if legal.min_raise_to is not None:
-            # Sites differ on the least raise over an all-in, so there the record is trusted.
-            over_all_in = any(p.bet == self._highest_bet and not p.behind for p in self._players)
-            trusted = self._recorded and over_all_in and self._is_opened
-            return amount if amount >= legal.min_raise_to or trusted else None
+            return amount if amount >= legal.min_raise_to else None
         # Sites allow a raise that no opponent has the chips to match; the excess comes back.
         if self.is_over:
             return player.bet + legal.call if self._recorded else None
@@ -199,6 +204,8 @@ def _full_blind_is_owed(spec: HandSpec, players: dict[int, Player]) -> bool:
         has_more = amount < player.all_in_to
         if action.type is ActionType.CALL and amount == highest < bb and has_more:
             return False
-        if action.type is ActionType.RAISE and (amount <= bb or (amount < 2 * bb and has_more)):
-            return False
+        if action.type is ActionType.RAISE:
+            if amount < 2 * bb and has_more:
+                return False
+            highest = amount
     return True

@@ -96,11 +96,12 @@ def test_an_absent_player_who_is_all_in_for_the_blind_can_be_folded():
     assert nets_by_name(read_one(text)) == {"A": 250, "B": -100, "C": -150}
 
 
-def test_a_capped_player_is_all_in_with_chips_behind():
+@pytest.mark.parametrize("cap", ["$48.50 cap", "cap"])
+def test_a_capped_player_is_all_in_with_chips_behind(cap):
     text = edited(
         CASH,
         ("$1.00 USD", "$1.00 - $48.50 Cap -  USD"),
-        ("$35\n", "$35 and has reached the $48.50 cap\n"),
+        ("$35\n", f"$35 and has reached the {cap}\n"),
     )
     hero = read_one(text).tape.events[-2].state.seat(2)
     assert (hero.all_in, hero.stack) == (True, 55)
@@ -146,6 +147,8 @@ def test_a_ggpoker_tournament_level_is_read():
         (("Hold'em No Limit", "Omaha Pot Limit"), "unsupported_variant", "Omaha Pot Limit"),
         (("Hold'em No Limit", "Hold'em Limit"), "unsupported_variant", "Hold'em Limit"),
         (("Hold'em No Limit", "6+ Hold'em No Limit"), "unsupported_variant", "6+ Hold'em"),
+        (("Hold'em No Limit", "Split Hold'em No Limit"), "unsupported_variant", "Split"),
+        (("Hold'em No Limit", "Mixed NLH/PLO (Omaha Pot Limit)"), "unsupported_variant", "Omaha"),
         (("*** HOLE CARDS ***", "Hand cancelled"), "cancelled_hand", "cancelled"),
         (("*** SUMMARY ***", ""), "incomplete_hand", "cut off"),
         (("Total pot $97.50", "Total pot $98.50"), "pot_mismatch", "add up to 97.50"),

@@ -20,7 +20,12 @@ _CLUB_NAME = re.compile(r"\{.*\}")
 _NO_LIMIT_HOLDEM = re.compile(
     r"Hold.{0,3}em\s+No[ -]Limit|No[ -]Limit\s+Hold.{0,3}em|\bNLHE?\b", re.I
 )
-_OTHER_DECK = re.compile(r"6\+ Hold.{0,3}em|Short ?Deck|(?:Swap|Showtime) Hold.{0,3}em", re.I)
+# These can stand beside the words above, as in "Mixed NLH/PLO (Omaha Pot Limit)".
+_OTHER_GAME = re.compile(
+    r"(?:6\+|Swap|Showtime|Split|Unfold) Hold.{0,3}em|Short ?Deck"
+    r"|(?:[2-7] Card )?(?:Omaha|Hold.{0,3}em(?! No))(?: Hi/Lo)? (?:Pot |No )?Limit",
+    re.IGNORECASE,
+)
 _GAME = re.compile(
     r"(?:[2-7] Card |(?:Single|Triple) )?"
     r"(?:Omaha|PLO|Stud|Razz|Badugi|Draw|Courchevel|Fusion|Hold.{0,3}em)"
@@ -51,8 +56,8 @@ def site_of(start: re.Match[str]) -> Source:
 def read_header(line: str) -> Header:
     """Read what follows the hand's number."""
     line = _CLUB_NAME.sub("", line)
-    if _OTHER_DECK.search(line) or not _NO_LIMIT_HOLDEM.search(line):
-        named = _OTHER_DECK.search(line) or _GAME.search(line)
+    if _OTHER_GAME.search(line) or not _NO_LIMIT_HOLDEM.search(line):
+        named = _OTHER_GAME.search(line) or _GAME.search(line)
         game = named[0] if named else "another game"
         raise HandError("unsupported_variant", f"This is {game}; only no-limit hold'em is read.")
     if not (all_stakes := list(_STAKES.finditer(line))):

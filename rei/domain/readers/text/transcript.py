@@ -24,7 +24,7 @@ _FEE = re.compile(rf"\| ?[A-Za-z ]{{1,20}} ({MONEY})")
 _SUMMARY_SEAT = re.compile(r"Seat (\d\d?): (.*)")
 _SUMMARY_CARDS = re.compile(r"(showed|mucked) \[([^\[\]]*)\]")
 _SUMMARY_WIN = re.compile(rf"(?:won|collected) \(({MONEY})\)")
-_PAID = rf"({MONEY})(?: and (?:is all-in|has reached the .{{1,20}} cap))?"
+_PAID = rf"({MONEY})(?: and (?:is all-in|has reached the .{{0,20}}cap)){{0,2}}"
 _POSTS = {
     "the ante": PostType.ANTE,
     "ante": PostType.ANTE,
