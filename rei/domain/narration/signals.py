@@ -116,6 +116,7 @@ def _action(spot: Spot) -> Signals:
         "against": play_of(spot, wagers[-1]) if wagers else None,
         "raises": len(wagers) if spot.saw_every_move else None,
         "unopened": spot.saw_every_move and not entered,
+        "first": spot.saw_every_move and not moves,
         "limped": spot.saw_every_move and not spot.board and bool(entered) and not wagers,
         "checked": bool(moves) and all(each.type is ActionType.CHECK for each in moves),
         "aggressor": None if aggressor is None else "hero" if aggressor == hero else "rival",
@@ -123,6 +124,7 @@ def _action(spot: Spot) -> Signals:
         "actor_position": None if actor is None else position_of(spot, actor),
         "actor_aggressor": actor is not None and actor == aggressor,
         "actor_owes": actor is not None and bool(betting.to_call(spot, spot.player(actor))),
+        "must_show_down": any(p.all_in and not p.folded and p.chair != actor for p in spot.players),
         "hero_bet": bool(wagers) and wagers[-1].chair == hero,
     }
 

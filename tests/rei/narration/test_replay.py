@@ -159,3 +159,30 @@ def test_the_villain_chip_counts_only_the_actions_so_far():
     early, late = (replay.narrate(EN, step, View.VILLAIN) for step in (2, len(replay.spots) - 1))
     assert (early.facts.villain_sample, late.facts.villain_sample) == (0, 4)
     assert "4 actions" in late.lite.key_line
+
+
+def told_of(replay):
+    return " ".join(text_of(replay.narrate(EN, step).lite) for step in range(len(replay.spots)))
+
+
+def test_the_first_to_act_at_a_short_table_is_not_told_that_others_folded():
+    told = text_of(replay_of([(5000, "Ks Kh"), 5000, 5000]).narrate(EN, 2).lite)
+    assert "first to" in told or "open the action" in told
+
+
+def test_a_limp_is_not_priced_like_a_call():
+    told = text_of(replay_of([(5000, "Ks Kh"), 5000, 5000], "0 call").narrate(EN, 3).lite)
+    assert "limp" in told or "call the blind" in told
+    assert "%" not in told
+
+
+def test_calling_an_all_in_blind_is_priced_and_no_raise_is_mentioned():
+    told = replay_of([(3000, "Ks Kh"), 80]).narrate(EN, 2).lite.key_line
+    assert "19%" in told
+    assert "raise" not in told
+
+
+def test_folds_cannot_win_a_pot_that_an_all_in_player_contests():
+    streets = "0 allin, 1 call, 2 call / 1 bet 400"
+    replay = replay_of([300, 5000, (5000, "Ks Kh")], streets, "2c 7d 9h", hero=2)
+    assert "needs folds" not in told_of(replay)
