@@ -8,7 +8,7 @@ from typing import Any
 
 from agl.core.names import fold
 
-COMMENT_MARKS = ("#", "//")
+COMMENT_MARKS = ("#", "//", "```")
 # What `jq` and editors leave between values.
 BETWEEN_VALUES = " \t\n,"
 

@@ -38,7 +38,9 @@ MAX_BATCH = 1000
 MAX_EVENT_SIZE = 64 * 1024
 MAX_FIELDS = 100
 MAX_TEXT_LENGTH = 2000
-EARLIEST_YEAR, LATEST_YEAR = 1970, 9000
+EARLIEST_YEAR, LATEST_YEAR = 2000, 9000
+# What Unity and .NET send for a time that was never set.
+UNSET_TIMES = {datetime(1970, 1, 1, tzinfo=UTC), datetime(1, 1, 1, tzinfo=UTC)}
 
 
 def _as_object(value: Any) -> Any:
@@ -51,12 +53,11 @@ def _as_object(value: Any) -> Any:
     return {} if value == [] else value  # Lua and PHP write an empty table so
 
 
-def _as_utc(moment: datetime) -> datetime | None:
-    if moment.year == 1:  # what .NET and Unreal send for a time that was never set
-        return None
-    if not EARLIEST_YEAR <= moment.year <= LATEST_YEAR:
-        raise ValueError(f"The year should be from {EARLIEST_YEAR} to {LATEST_YEAR}")
-    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+def _as_utc(moment: datetime) -> datetime:
+    if moment.year > LATEST_YEAR:
+        raise ValueError(f"The year should be at most {LATEST_YEAR}")
+    is_zoned = moment.tzinfo and moment.year >= EARLIEST_YEAR
+    return moment.astimezone(UTC) if is_zoned else moment.replace(tzinfo=UTC)
 
 
 def _from_unreal(value: Any) -> Any:
@@ -110,6 +111,10 @@ class EventRequest(RequestSchema):
             force_ml=self.force_ml,
             warnings=[warning for name in strays if (warning := _stray_warning(name[:64]))],
         )
+        if sent.timestamp and sent.timestamp.year < EARLIEST_YEAR:
+            if sent.timestamp not in UNSET_TIMES:
+                sent.warnings.append("timestamp is not a date, so the time of arrival was used.")
+            sent.timestamp = None
         try:
             return sent.read(book)
         except Unreadable as error:

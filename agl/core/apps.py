@@ -11,5 +11,6 @@ class CoreConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("agl.core.api.cors")
+        import_module("agl.core.lookups")
         post_migrate.connect(import_module("agl.core.seeding").add_shipped_rows, sender=self)
         autodiscover_modules("hooks", "tasks")

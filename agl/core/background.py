@@ -1,5 +1,6 @@
 """The threads beside a web process or a worker: warm-up and the periodic tasks."""
 
+import gc
 import logging
 import threading
 import time
@@ -13,6 +14,8 @@ from django.db import InterfaceError, OperationalError, connections
 from agl.core import registry
 
 logger = logging.getLogger(__name__)
+
+YOUNG_OBJECTS = 20_000  # more than a batch makes, so that it is not collected midway
 
 PeriodicTask = TypeVar("PeriodicTask", bound="Task[[], Any]")
 
@@ -58,6 +61,9 @@ def _warm_up() -> None:
     for name, warm_up in registry.warm_ups.items():
         with own_thread(f"Warming up {name}"):
             warm_up()
+    # All of that lives as long as the process, so the collector need not walk it again.
+    gc.freeze()
+    gc.set_threshold(YOUNG_OBJECTS)
 
 
 def _repeat(task: "Task[[], Any]", seconds: float) -> None:

@@ -25,15 +25,15 @@ def lock(game: Game, external_id: str) -> Player:
 
 def lock_many(game: Game, external_ids: set[str]) -> dict[str, int]:
     """As `lock`, for a batch. Returns each player's key."""
-    rows = Player.objects.filter(game=game, external_id__in=external_ids)
+    rows = Player.objects.filter(game=game, external_id__among=external_ids)
     # In one order, so that two batches cannot each hold a player that the other needs.
     locked = rows.select_for_update(no_key=True).order_by("external_id")
     while True:
-        attempt = transaction.savepoint()
+        before_locking = transaction.savepoint()
         found = dict(locked.values_list("external_id", "pk"))
         if len(found) == len(external_ids):
             return found
-        transaction.savepoint_rollback(attempt)
+        transaction.savepoint_rollback(before_locking)  # or the new ones would be out of order
         new = [Player(game=game, external_id=name) for name in sorted(external_ids - set(found))]
         Player.objects.bulk_create(new, ignore_conflicts=True)
 

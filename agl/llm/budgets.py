@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import F, QuerySet, Sum
 from django.utils import timezone
 
-from agl.core.models import Feature, Game, Job
+from agl.core.models import Feature, Game, Job, Player
 from agl.core.money import NanoDollars
 from agl.llm.gateway import CallResult
 from agl.llm.models import Budget, BudgetDay, Call, CostEntry, Outcome, PlayerDay, Reservation
@@ -42,7 +42,7 @@ class Standing:
     @property
     def is_exhausted(self) -> bool:
         """Spend stops just short of the limit, so what counts is that a call no longer fits."""
-        return self.limit > 0 and self.remaining < max(self.day.largest_refused, 1)
+        return self.limit > 0 and self.remaining < max(self.day.smallest_refused, 1)
 
 
 def budget_of(game: Game, feature: str) -> Budget:
@@ -76,8 +76,12 @@ def could_afford(now: Standing, player_id: int | None, amount: NanoDollars) -> b
     cap = now.budget.player_limit
     if cap is None or player_id is None:
         return True
-    used = PlayerDay.objects.filter(day=now.day, player_id=player_id).first()
-    return (used.committed if used else 0) + amount <= cap
+    used = PlayerDay.objects.filter(day=now.day.pk, player_id=player_id).first()
+    in_flight = Reservation.objects.filter(
+        player_id=player_id, feature=now.day.feature, date=now.day.date
+    )
+    spent = used.committed - sum(call.amount for call in in_flight) if used else 0
+    return spent + amount <= cap
 
 
 def reserve(call: Reservation) -> bool:
@@ -85,22 +89,30 @@ def reserve(call: Reservation) -> bool:
     budget = budget_of(call.game, call.feature)
     day = open_day(call.game, call.feature, call.date)
     with transaction.atomic():
+        if call.player_id and not _lock_player(call):
+            return False
         # One statement, so two workers cannot both take the last cent.
         room = budget.daily_limit - call.amount
         within_limit = BudgetDay.objects.filter(pk=day.pk, spent__lte=room - F("reserved"))
-        if within_limit.update(reserved=F("reserved") + call.amount):
+        if within_limit.update(reserved=F("reserved") + call.amount, smallest_refused=0):
             if _reserve_for_player(call, day, budget.player_limit):
                 call.save()
                 return True
             transaction.set_rollback(True)
-    if day.spent + call.amount > budget.daily_limit:
-        _note_refusal(day, call.amount)
     return False
+
+
+def may_fit_later(call: Reservation) -> bool:
+    """Whether a refused call would fit if the calls in flight cost nothing."""
+    if call.player_id and not Player.objects.filter(pk=call.player_id).exists():
+        return False
+    return could_afford(standing(call.game, call.feature), call.player_id, call.amount)
 
 
 @transaction.atomic
 def settle(call: Reservation, result: CallResult) -> CostEntry | None:
     """Turn a reservation into a ledger entry. None if the sweep gave up on it first."""
+    _lock_player(call)
     # Read again: the player may have been erased since.
     held = Reservation.objects.select_for_update().filter(pk=call.pk).first()
     if held is None:
@@ -137,6 +149,12 @@ def cost_of(job: Job) -> NanoDollars:
     return int(entries.aggregate(total=Sum("cost", default=0))["total"])
 
 
+def _lock_player(call: Reservation) -> bool:
+    """First, as everywhere. Left to the foreign key's check, it would deadlock with an erasure."""
+    players = Player.objects.select_for_update(no_key=True)
+    return call.player_id is not None and bool(players.filter(pk=call.player_id).values("pk"))
+
+
 def _reserve_for_player(call: Reservation, day: BudgetDay, cap: NanoDollars | None) -> bool:
     if call.player_id is None:
         return True
@@ -148,9 +166,9 @@ def _reserve_for_player(call: Reservation, day: BudgetDay, cap: NanoDollars | No
 
 
 def _note_refusal(day: BudgetDay, amount: NanoDollars) -> None:
-    if amount > day.largest_refused:
-        day.largest_refused = amount
-        BudgetDay.objects.filter(pk=day.pk).update(largest_refused=amount)
+    if not 0 < day.smallest_refused <= amount:
+        day.smallest_refused = amount
+        BudgetDay.objects.filter(pk=day.pk).update(smallest_refused=amount)
 
 
 def _day_of(call: Call) -> QuerySet[BudgetDay]:

@@ -17,6 +17,15 @@ if TYPE_CHECKING:
 
 MAX_BELIEVABLE_TOKENS = 10_000_000
 RETRIED_STATUSES = {408, 409, 429}
+# The HTTP library's errors, by name, since only the SDK may be relied on to import it.
+NOTHING_WAS_SENT = {
+    "ConnectError",
+    "ConnectTimeout",
+    "LocalProtocolError",
+    "PoolTimeout",
+    "ProxyError",
+    "UnsupportedProtocol",
+}
 STATUS_MEANINGS = {
     400: "the service rejected the request",
     401: "the API key was rejected",
@@ -113,7 +122,7 @@ def _rejected(status: int, retry_after: str) -> CallResult:
 
 
 def _disconnected(error: Exception, *, timed_out: bool) -> CallResult:
-    if type(error.__cause__).__name__ in ("ConnectError", "ConnectTimeout"):
+    if type(error.__cause__).__name__ in NOTHING_WAS_SENT:
         return CallResult(Outcome.ERROR, detail="the service could not be reached", may_retry=True)
     if timed_out:
         return CallResult(Outcome.TIMEOUT, detail="the call timed out", may_retry=True)

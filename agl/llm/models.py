@@ -63,8 +63,8 @@ class BudgetDay(models.Model):
     spent = models.PositiveBigIntegerField(default=0)
     reserved = models.PositiveBigIntegerField(default=0)
     questions = models.PositiveIntegerField(default=0, help_text="Counted where a share applies.")
-    largest_refused = models.PositiveBigIntegerField(
-        default=0, help_text="The dearest call that the money left could not cover."
+    smallest_refused = models.PositiveBigIntegerField(
+        default=0, help_text="The cheapest call refused since one was last allowed."
     )
     warned_at_80 = models.BooleanField(default=False)
     warned_at_100 = models.BooleanField(default=False)

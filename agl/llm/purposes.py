@@ -4,7 +4,7 @@ import json
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Any
 
@@ -13,6 +13,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from agl.core import jobs
+from agl.core.database import release_connection
 from agl.core.models import Feature, Job
 from agl.core.money import NanoDollars
 from agl.core.storable import check_storable
@@ -23,6 +24,8 @@ from agl.llm.questions import Question
 logger = logging.getLogger(__name__)
 
 LEASE_MARGIN_SECONDS = 10
+# After a long outage, stale questions must not spend the new day's budget.
+WORTH_ASKING_FOR = timedelta(hours=1)
 
 
 class Fallback(StrEnum):
@@ -70,6 +73,8 @@ class Purpose:
     def _run(self, job: Job) -> Any:
         if job.result is not None:  # the last attempt was paid for, and died before it ended
             return job.result
+        if timezone.now() - job.created_at > WORTH_ASKING_FOR:
+            raise jobs.Failed(Fallback.PROVIDER)
         question = Question.model_validate(job.payload["question"])
         model = _callable_model(question.model)
         gateway.load_sdk()
@@ -77,7 +82,9 @@ class Purpose:
         call.game, call.feature, call.date = job.game, self.feature, job.game.today()
         call.player_id, call.job_id, call.subject = job.player_id, job.pk, job.payload["subject"]
         if not budgets.reserve(call):
-            raise jobs.Failed(Fallback.BUDGET)
+            # Calls in flight hold their worst case, and will give most of it back.
+            raise jobs.NotYet if budgets.may_fit_later(call) else jobs.Failed(Fallback.BUDGET)
+        release_connection()
         result = gateway.call(
             question, disable_thinking=model.disable_thinking, timeout_seconds=self.timeout_seconds
         )

@@ -19,7 +19,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.models import JSONField, Model
 
 from agl.core import bulk
-from agl.core.snapshots import one_snapshot
+from agl.core.database import one_snapshot
 
 FORMAT = "agl-backup-1"
 LEFT_OUT = {"sessions.Session", "core.RateWindow"}

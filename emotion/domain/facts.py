@@ -129,7 +129,7 @@ def read_facts(
                 facts[key] = value
             warnings.append(f"{known.name} was given twice. {facts[key]} was used.")
     health = facts.get("playerhealth", 0)
-    if not isinstance(health, str) and not 0 <= health <= 100:
+    if not isinstance(health, str) and (not 0 <= health <= 100 or 0 < health < 1):
         warnings.append(f"playerHealth is a percentage from 0 to 100, but {health} was given.")
     return facts, warnings[:MAX_WARNINGS]
 

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Mapping
 from typing import Any
 
-from emotion.domain.facts import FALSE, FLAG, KNOWN_FIELDS, Facts, Value, clean, key_of
+from emotion.domain.facts import FALSE, FLAG, KNOWN_FIELDS, TRUE, Facts, Value, clean, key_of
 
 MAX_OWN_FIELDS = 20
 STREAK_BANDS = {0: "none", 1: "1-2", 3: "3-4", 5: "5-9", 10: "10 or more"}
@@ -21,9 +21,12 @@ BANDS: dict[str, dict[int, str]] = {
     "playerlevel": {0: "under 10", 10: "10-49", 50: "50 or more"},
 }
 WORD_BREAK = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|[\W_]+")
-ID_AND_TIME_WORDS = {"id", "ids", "uid", "uuid", "guid", "at", "ts", "time", "timestamp", "date"}
+ID_AND_TIME_WORDS = re.compile(
+    r"ids?|[gu]?uid|at|ts|time|timestamp|date|elapsed|frame|tick|seq|sequence|email"
+)
 RUN_TOGETHER_IDS = re.compile(
-    r"(player|user|event|match|session|account|game|request)id$|timestamp|(player|user|nick)name"
+    r"(player|user|event|match|session|account|game|request|killer|victim|target|entity)id$"
+    r"|timestamp|(player|user|nick)name"
 )
 ID_OR_TIME_VALUE = re.compile(r"[0-9a-f]{8}-?[0-9a-f]{4}-?[0-9a-f-]{12,}|\d{4}-\d\d-\d\d.*")
 SMALLEST_EPOCH = 10**9
@@ -56,23 +59,31 @@ def _band(key: str, value: Value) -> Value:
 def _own_fields(fields: Mapping[str, Any], prefix: str = "") -> dict[str, Value]:
     kept: dict[str, Value] = {}
     for name, raw in fields.items():
-        if _names_an_id_or_time(name):
+        value = clean(raw)
+        if value not in (TRUE, FALSE) and _names_an_id_or_time(name):  # isFirstTime is a flag
             continue
         path = prefix + key_of(name)
         if isinstance(raw, dict | list):
             nested = raw if isinstance(raw, dict) else {str(n): item for n, item in enumerate(raw)}
             kept |= _own_fields(nested, f"{path}.")
-        elif (value := clean(raw)) is not None and not _is_an_id_or_time(value):
-            kept[path] = float(f"{value:.2g}") if isinstance(value, float) else value
+        elif value is not None and not _is_an_id_or_time(value):
+            kept[path] = value if isinstance(value, str) else _two_figures(value)
     return kept
 
 
 def _names_an_id_or_time(name: str) -> bool:
-    last_word = WORD_BREAK.split(name)[-1].lower()
-    return last_word in ID_AND_TIME_WORDS or bool(RUN_TOGETHER_IDS.search(key_of(name)))
+    words = [word.lower() for word in WORD_BREAK.split(name)]
+    return any(map(ID_AND_TIME_WORDS.fullmatch, words)) or bool(
+        RUN_TOGETHER_IDS.search(key_of(name))
+    )
+
+
+def _two_figures(number: float) -> Value:
+    rounded = float(f"{number:.2g}")
+    return int(rounded) if rounded.is_integer() else rounded
 
 
 def _is_an_id_or_time(value: Value) -> bool:
     if isinstance(value, str):
         return bool(ID_OR_TIME_VALUE.fullmatch(value))
-    return value >= SMALLEST_EPOCH
+    return abs(value) >= SMALLEST_EPOCH

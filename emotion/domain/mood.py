@@ -12,6 +12,8 @@ STRONG = 0.8
 MARGIN = 0.15
 #: The share of an event's intensity that feeds a mood on its side, or wears down an opposite one.
 FEED, WEAR = 0.1, 0.3
+#: A loss may look this late only because its clock is slow, and must still turn a happy mood.
+CLOCK_SLACK_SECONDS = 2
 
 
 class Mood(NamedTuple):
@@ -49,7 +51,9 @@ def pushed(book: Rulebook, mood: Mood, push: Push, half_life: float) -> Mood:
         return mood._replace(previous=mood.emotion)
 
     opposes = book.emotion(push.emotion).valence * book.emotion(mood.emotion).valence < 0
-    is_current = push.at >= mood.anchored_at  # or else something bigger has happened since
+    is_loss = push.is_outcome and book.emotion(push.emotion).valence < 0
+    # Or else something bigger has happened since.
+    is_current = push.at + CLOCK_SLACK_SECONDS * is_loss >= mood.anchored_at
     anchors = is_current and (force >= STRONG or push.is_outcome)
     takes_over = mood.emotion == NEUTRAL or (
         is_current and (force >= min(STRONG, mood.intensity + MARGIN) or (anchors and opposes))

@@ -15,9 +15,12 @@ class Event(models.Model):
     """What a game sent, and the answer as it stands."""
 
     id = models.UUIDField(primary_key=True, default=new_id, editable=False)
-    # No constraint: checking it would have every insert take a lock on the game's one row.
+    # No constraints, which would lock two more rows for each insert. Games are never deleted,
+    # and a player's events are written and erased only under that player's lock.
     game = models.ForeignKey(Game, models.PROTECT, db_index=False, db_constraint=False)
-    player = models.ForeignKey(Player, models.CASCADE, null=True, blank=True, db_index=False)
+    player = models.ForeignKey(
+        Player, models.CASCADE, null=True, blank=True, db_index=False, db_constraint=False
+    )
     event_id = models.CharField("client's event id", max_length=128, blank=True)
     type = models.CharField(max_length=100)
     data = models.JSONField(default=dict)

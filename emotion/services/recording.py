@@ -21,6 +21,7 @@ from agl.llm.purposes import Fallback, price_paid
 from emotion.domain.analysis import Situation
 from emotion.domain.facts import Facts
 from emotion.domain.mood import Push
+from emotion.domain.rulebook import NEUTRAL
 from emotion.domain.streaks import LOST, WON, count_streaks
 from emotion.models import Event, Method
 from emotion.services import refining, states
@@ -32,6 +33,7 @@ Row = dict[str, Any]
 
 MAX_TRIES = 3
 OUTCOMES = WON | LOST
+ID_TAKEN = "Nothing was stored: this event_id belongs to another player's event, shown here."
 
 
 @dataclass(slots=True)
@@ -45,14 +47,14 @@ class Draft:
     wants_model: bool
 
 
-def record(game: Game, submissions: Sequence[Submission], wait_ms: int = 0) -> list[Row]:
+def record(game: Game, submissions: Sequence[Submission]) -> list[Row]:
     """Each event's stored row, in order. A repeated `event_id` gets the first one's row."""
     for _ in range(MAX_TRIES - 1):
         try:
-            return _awaited(_record(game, submissions), wait_ms)
+            return _record(game, submissions)
         except IntegrityError:  # another request stored one of these ids since we looked
             continue
-    return _awaited(_record(game, submissions), wait_ms)
+    return _record(game, submissions)
 
 
 def _record(game: Game, submissions: Sequence[Submission]) -> list[Row]:
@@ -70,9 +72,11 @@ def _record(game: Game, submissions: Sequence[Submission]) -> list[Row]:
         stored = _already_stored(game, submissions)
         rows, drafts = [], []
         for sent, pk in zip(submissions, new_ids(len(submissions)), strict=True):
-            row = stored.get(sent.event_id)
-            if row is None:
-                draft = _draft(game, analyst, sent, player_states.get(sent.player_id), pk, now)
+            row, state = stored.get(sent.event_id), player_states.get(sent.player_id)
+            if row and state and row["player_id"] != state.player_pk:
+                row = row | {"warnings": [ID_TAKEN]}
+            elif row is None:
+                draft = _draft(game, analyst, sent, state, pk, now)
                 drafts.append(draft)
                 row = draft.row
                 if sent.event_id:
@@ -93,7 +97,7 @@ def _already_stored(game: Game, submissions: Sequence[Submission]) -> dict[str, 
     if not ids:
         return {}
     # The exclusion repeats the index's condition, without which SQLite will not use it.
-    earlier = Event.objects.filter(game=game, event_id__in=ids).exclude(event_id="")
+    earlier = Event.objects.filter(game=game, event_id__among=ids).exclude(event_id="")
     return {row["event_id"]: dict(row) for row in earlier.values()}
 
 
@@ -173,7 +177,10 @@ def _finish_and_save(game: Game, drafts: list[Draft], tally: usage.Tally) -> Non
         row, state = draft.row, draft.state
         if state:
             is_outcome = fold(row["type"]) in OUTCOMES
-            row["mood"] = state.feel(Push(row["emotion"], row["intensity"], draft.at, is_outcome))
+            # As when the model answers later, so that a warm cache makes no difference.
+            by_rule = row["rule_answer"]
+            felt = by_rule if by_rule and by_rule["emotion"] != NEUTRAL else row
+            row["mood"] = state.feel(Push(felt["emotion"], felt["intensity"], draft.at, is_outcome))
             moved[state.player_pk] = state
         tally.latency_us += round(row["latency_ms"] * 1000)
     tally.rule = _uncached(drafts)
@@ -187,7 +194,8 @@ def _finish_and_save(game: Game, drafts: list[Draft], tally: usage.Tally) -> Non
     )
 
 
-def _awaited(rows: list[Row], wait_ms: int) -> list[Row]:
+def awaited(rows: list[Row], wait_ms: int) -> list[Row]:
+    """The rows again, once the model has answered or the time is up."""
     if not wait_ms:
         return rows
     pending = [row for row in rows if row["refinement"] == Job.Status.PENDING]

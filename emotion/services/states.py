@@ -32,7 +32,7 @@ class State:
 
 def load(game: Game, book: Rulebook, player_pks: Iterable[int]) -> dict[int, State]:
     states = {pk: State(pk, book, game.mood_half_life_seconds) for pk in player_pks}
-    saved = PlayerState.objects.filter(pk__in=states)
+    saved = PlayerState.objects.filter(player__pk__among=states)
     for pk, personality, region, mood, streaks in saved.values_list(
         "pk", "personality", "region", "mood", "streaks"
     ):

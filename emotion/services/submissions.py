@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any
 
+from agl.core.names import fold
 from agl.text.line import Line
 from agl.text.sentiment import Polarity, read_sentiment
 from emotion.domain.facts import Facts, read_facts
@@ -47,5 +48,12 @@ def tone_of(text: str) -> int:
 
 @lru_cache(maxsize=1024)
 def _meant_type(event_type: str, known: tuple[str, ...]) -> str | None:
-    candidate = event_type if "." in event_type else f"player.{event_type}"
-    return next(iter(get_close_matches(candidate, known, 1, TYPO_SIMILARITY)), None)
+    bare = {_letters(name): name for name in known}
+    for candidate in (event_type, f"player.{event_type}"):
+        if close := get_close_matches(_letters(candidate), bare, 1, TYPO_SIMILARITY):
+            return bare[close[0]]
+    return None
+
+
+def _letters(event_type: str) -> str:
+    return fold(event_type).replace(".", "")

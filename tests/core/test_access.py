@@ -78,6 +78,7 @@ def test_a_player_is_rate_limited_across_tokens_and_batches(api, settings):
         api.as_player("p1").post("/api/v1/emotion/batch", {"events": [KILL] * 5})
         response = api.as_player("p1").client.post(ANALYZE, KILL, "application/json")
         assert (response.status_code, response["Retry-After"]) == (429, "60")
+        api.as_player("p2").post("/api/v1/emotion/batch", {"events": [KILL] * 6}, 413)
         api.as_player("p2").post(ANALYZE, KILL)
         clock.shift(timedelta(seconds=61))
         api.as_player("p1").post(ANALYZE, KILL)

@@ -23,9 +23,10 @@ MARKUP = "<script>alert(1)</script>"
         ("emotion=sad", 1),
         ("method__exact=cached", 1),
         ("created_at__gte=2020-01-01+00:00:00%2B00:00", 3),
-        ("occurred_at_to_0=2022-01-01&occurred_at_to_1=00:00%2B00:00", 1),
+        ("occurred_at_to_0=2022-01-01&occurred_at_to_1=00:00", 1),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*naive datetime")  # from the theme's range filter
 def test_events_can_be_searched_and_filtered(admin_client, send, query, expected):
     send("kill", player_id="p1")
     send("kill", player_id="p1", timestamp="2021-01-01T00:00:00Z")

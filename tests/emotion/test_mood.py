@@ -71,6 +71,11 @@ def test_a_late_victory_does_not_undo_a_later_defeat(play):
     assert play("victory", seconds_ago=5)["mood"]["emotion"] == "sad"
 
 
+def test_a_defeat_from_a_slightly_slow_clock_still_turns_the_mood(play):
+    play("victory")
+    assert play("defeat", seconds_ago=1)["mood"]["emotion"] == "sad"
+
+
 def test_a_late_defeat_outweighs_later_trifles(play):
     play("loot")
     assert play("defeat", seconds_ago=5)["mood"]["emotion"] == "sad"
@@ -88,7 +93,7 @@ def test_a_batch_gives_what_the_same_events_give_one_by_one(api, other_api, cloc
         {
             "type": f"player.{name}",
             "player_id": f"p{n % 2}",
-            "event_id": n % 25,
+            "event_id": n % 24,
             "timestamp": (NOON - timedelta(seconds=2000 - 70 * n + 100 * (n % 3))).isoformat(),
         }
         for n, name in enumerate(types)

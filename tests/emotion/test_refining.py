@@ -81,6 +81,20 @@ def test_alike_events_share_an_answer_and_the_model_sees_only_what_they_share(
         assert send("game.ace", **unlike)["refinement"] == {"status": "pending"}
 
 
+def test_flags_and_rough_amounts_are_kept_and_counters_dropped(send, claude, run_jobs):
+    send("game.lap", isFirstTime=True, damage=1234, timeMs=5, frame=9, killerid=3, email="a@b.c")
+    run_jobs()
+    assert shown_to_the_model(claude)["facts"] == {"damage": 1200, "isfirsttime": "true"}
+
+
+def test_a_warm_cache_makes_no_difference_to_the_mood(api, send, run_jobs):
+    cold = send("defeat", mvp=True, player_id="p1")
+    run_jobs()
+    warm = send("defeat", mvp=True, player_id="p2")
+    assert warm["cache_hit"]
+    assert warm["mood"] == stored(api, cold)["mood"]
+
+
 def test_the_cache_is_per_game_lasts_thirty_minutes_and_can_be_cleared(api, other_api, run_jobs):
     def is_cached(client):
         answer = client.post(ANALYZE, {"type": "game.ace"})

@@ -31,7 +31,7 @@ def replay(db, tmp_path):
         "\r\n\r\n".join(LINES).encode("utf-8-sig"),
         "\r".join(LINES).encode("utf-16"),
         "\n".join(LINES).encode("cp1252"),
-        "# a match\n" + ",\n".join(LINES),
+        "```json\n# a match\n" + ",\n".join(LINES) + "\n```",
         json.dumps(EVENTS, indent=2),
         json.dumps({"events": EVENTS}),
         "\n".join(json.dumps(event, indent=2) for event in EVENTS),

@@ -26,6 +26,13 @@ def test_a_repeated_id_returns_the_first_answer_and_changes_nothing(api, send):
     assert (Event.objects.count(), api.get("/stats")) == (1, stats)
 
 
+def test_an_id_repeated_for_another_player_draws_a_warning(send):
+    first = send("victory", player_id="p1", event_id="e1")
+    second = send("defeat", player_id="p2", event_id="e1")
+    assert second["id"] == first["id"]
+    assert "another player" in second["warnings"][0]
+
+
 def test_ids_belong_to_their_game(send, other_api):
     mine = send("victory", event_id="e1")
     assert other_api.post(ANALYZE, {"type": "player.defeat", "event_id": "e1"})["id"] != mine["id"]

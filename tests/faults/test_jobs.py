@@ -78,9 +78,9 @@ def test_a_worker_killed_mid_call_loses_no_job_and_leaks_no_reservation(site, mo
 def test_without_redis_answers_come_and_the_jobs_finish_when_it_is_back(site, redis):
     web = site.serve()
 
-    def send(name):
+    def send(name, wait_ms=0):
         # The fault lasts until this returns, so a request that needed Redis would time out.
-        answer = site.post(web, ANALYZE, {"type": f"game.{name}"}, timeout=2.5)
+        answer = site.post(web, ANALYZE, {"type": f"game.{name}", "wait_ms": wait_ms}, timeout=2.5)
         assert (answer["method"], answer["refinement"]) == ("rule", {"status": "pending"})
 
     send("emptied")
@@ -91,7 +91,7 @@ def test_without_redis_answers_come_and_the_jobs_finish_when_it_is_back(site, re
     for fault, recovery in [(redis.stop, redis.start), (redis.freeze, redis.thaw)]:
         fault()
         for number in range(3):
-            send(f"{fault.__name__}{number}")
+            send(f"{fault.__name__}{number}", wait_ms=number * 5000)
         recovery()
         site.wait_for_jobs()
     assert site.count("emotion_event WHERE method = 'ml'") == site.count("llm_costentry") == 7

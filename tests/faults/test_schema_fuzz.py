@@ -6,13 +6,35 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.api import HttpApi
 from tests.support.deployment import Deployment
+from tests.support.samples import play_everything
 
 pytestmark = pytest.mark.slow
+
+# Real ids, or the routes that take one would only ever answer 404.
+CONFIG = """
+[parameters]
+"path.hand_id" = "{hand}"
+
+[[operations]]
+include-path-regex = "/emotion/events/"
+parameters = {{ "path.id" = "{event}" }}
+
+[[operations]]
+include-path-regex = "/companion/messages/"
+parameters = {{ "path.id" = "{message}" }}
+
+[[operations]]
+include-path-regex = "/rei/narrations/"
+parameters = {{ "path.id" = "{narration}" }}
+"""
 
 
 def fuzz(site, key):
     web = site.serve()
+    marks = play_everything(HttpApi(key, web.url), "fuzzed-player")
+    (site.folder / "schemathesis.toml").write_text(CONFIG.format(**vars(marks)))
     options = {
         "--header": f"X-API-Key: {key}",
         "--checks": "not_a_server_error,response_schema_conformance,content_type_conformance",
@@ -20,11 +42,9 @@ def fuzz(site, key):
         "--seed": "1",
         "--generation-database": "none",
     }
-    arguments = [part for pair in options.items() for part in pair]
     command = [Path(sys.executable).with_name("schemathesis"), "run", f"{web.url}/api/schema"]
-    done = subprocess.run(
-        [*command, *arguments], env=site.env, cwd=site.folder, capture_output=True, text=True
-    )
+    command += [part for pair in options.items() for part in pair]
+    done = subprocess.run(command, env=site.env, cwd=site.folder, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout[-8000:]
     assert '"status":5' not in web.output
 

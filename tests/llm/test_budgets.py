@@ -47,6 +47,24 @@ def test_concurrent_reservations_never_pass_the_limit(transactional_db, game):
     assert BudgetDay.objects.get().reserved == 9
 
 
+@pytest.mark.parametrize("limits", [["0.001"], ["5", "--player-usd", "0.001"]])
+def test_a_burst_is_not_refused_for_money_that_is_only_reserved(
+    transactional_db, api, claude, limits
+):
+    claude.default = Reply(delay=0.05)
+    set_budget(*limits)
+    events = [{"type": f"game.novel{n}", "player_id": "a"} for n in range(6)]
+    answers = api.post("/api/v1/emotion/batch", {"events": events, "wait_ms": 10_000})["results"]
+    assert [answer["method"] for answer in answers] == ["ml"] * 6
+
+
+def test_a_question_from_before_a_long_outage_is_not_paid_for(api, claude, run_jobs):
+    api.post("/api/v1/emotion/analyze", {"type": "game.ace"})
+    with time_machine.travel(timezone.now() + timedelta(hours=2)):
+        run_jobs()
+    assert (Job.objects.get().failure, claude.requests) == ("provider", [])
+
+
 def test_one_player_cannot_spend_past_their_cap(ask, claude):
     claude.default = DEAR
     set_budget("5", "--player-usd", "0.0005")

@@ -103,8 +103,9 @@ def test_a_call_with_an_unknown_outcome_keeps_its_reservation(
     assert not Reservation.objects.exists()
 
 
-def test_a_service_that_cannot_be_reached_costs_nothing(ask, settings):
-    settings.AGL_ANTHROPIC_BASE_URL = f"http://127.0.0.1:{free_port()}"
+@pytest.mark.parametrize("scheme", ["http://", ""])
+def test_a_service_that_cannot_be_reached_costs_nothing(ask, settings, scheme):
+    settings.AGL_ANTHROPIC_BASE_URL = f"{scheme}127.0.0.1:{free_port()}"
     assert ask().fallback_reason == "provider"
     assert list(CostEntry.objects.values_list("cost", flat=True)) == [0] * 4
 

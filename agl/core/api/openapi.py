@@ -2,8 +2,11 @@
 
 from typing import Any
 
+from drf_spectacular.contrib.pydantic import PydanticExtension
+from drf_spectacular.drainage import warn
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.openapi import AutoSchema
+from drf_spectacular.plumbing import ResolvedComponent
 from drf_spectacular.utils import OpenApiParameter
 from pydantic import BaseModel
 
@@ -23,6 +26,29 @@ class KeyScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call
             {"type": "apiKey", "in": "header", "name": "X-API-Key", **about},
             {"type": "http", "scheme": "bearer", **about},
         ]
+
+
+class PydanticSchema(PydanticExtension):  # type: ignore[no-untyped-call]
+    """The stock extension lets one of two classes with the same name stand for both."""
+
+    priority = 1
+
+    def map_serializer(self, auto_schema: AutoSchema, direction: Any) -> dict[str, Any]:
+        schema: dict[str, Any] = self.target.model_json_schema(
+            ref_template="#/components/schemas/{model}", mode="serialization"
+        )
+        for name, part in schema.pop("$defs", {}).items():
+            component = ResolvedComponent(name, ResolvedComponent.SCHEMA, part, name)
+            auto_schema.registry.register_on_missing(component)
+            _warn_of_namesake(auto_schema, name, part)
+        _warn_of_namesake(auto_schema, self.target.__name__, schema)
+        return schema
+
+
+def _warn_of_namesake(auto_schema: AutoSchema, name: str, schema: dict[str, Any]) -> None:
+    seen = vars(auto_schema.registry).setdefault("pydantic_schemas", {})
+    if seen.setdefault(name, schema) != schema:
+        warn(f"Two different schemas are named {name}. Rename one.")
 
 
 class ApiSchema(AutoSchema):

@@ -13,6 +13,7 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from agl.core import keys, throttle
+from agl.core.api.errors import TooLarge
 from agl.core.api.parsing import S, parse, read_json
 from agl.core.fresh import Fresh
 from agl.core.keys import Caller
@@ -95,6 +96,8 @@ class ApiView(OpenView):
         else:
             key = f"address:{throttle.address_of(self.request._request)}"
             limit = settings.AGL_ANONYMOUS_REQUESTS_PER_MINUTE
+        if weight >= limit > 1:  # with the request itself, it could never fit
+            raise TooLarge(f"Without a server key, a batch may hold at most {limit} events.")
         if wait := throttle.seconds_to_wait(key, limit, weight=weight):
             raise Throttled(wait, f"The limit is {limit} requests a minute.")
 

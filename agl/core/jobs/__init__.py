@@ -3,6 +3,7 @@
 from agl.core.jobs.lifecycle import (
     Failed,
     Kind,
+    NotYet,
     Retry,
     cancel,
     enqueue,
@@ -17,6 +18,7 @@ from agl.core.jobs.waiting import wait
 __all__ = [
     "Failed",
     "Kind",
+    "NotYet",
     "Retry",
     "cancel",
     "enqueue",

@@ -3,6 +3,7 @@
 import logging
 import queue
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -18,6 +19,10 @@ RUN_JOB = "agl.run_job"
 MAX_QUEUED = 1000
 # A timer may fire a moment early, and an early claim is refused.
 TIMER_SLACK_SECONDS = 0.05
+BROKER_PATIENCE_SECONDS = 0.6
+
+# When the publisher began trying, if it has had no success since.
+_unpublished_since: float | None = None
 
 
 def wake(job_id: str, delay_seconds: float = 0) -> None:
@@ -29,6 +34,11 @@ def wake(job_id: str, delay_seconds: float = 0) -> None:
         return
     with suppress(queue.Full):
         _wake_ups().put_nowait(job_id)
+
+
+def is_broker_failing() -> bool:
+    since = _unpublished_since
+    return since is not None and time.monotonic() - since > BROKER_PATIENCE_SECONDS
 
 
 @cache
@@ -51,7 +61,10 @@ def _run(job_id: str) -> None:
 
 
 def _publish(job_id: str) -> None:
+    global _unpublished_since
+    _unpublished_since = _unpublished_since or time.monotonic()
     try:
         current_app.tasks[RUN_JOB].delay(job_id)
+        _unpublished_since = None
     except Exception as error:  # kombu and redis raise many kinds
         logger.warning("Could not wake a worker for job %s: %s", job_id, error)

@@ -20,6 +20,7 @@ logger = logging.getLogger(__name__)
 MAX_ATTEMPTS = 4
 FIRST_BACKOFF_SECONDS = 1
 MAX_BACKOFF_SECONDS = 30
+NOT_YET_SECONDS = (0.1, 0.6)
 RESEND_AFTER = timedelta(seconds=5)
 SWEEP_SIZE = 200
 # Failures of the job system's own.
@@ -39,6 +40,10 @@ class Retry(Failed):
     def __init__(self, reason: str, after_seconds: float = 0) -> None:
         super().__init__(reason)
         self.after_seconds = after_seconds
+
+
+class NotYet(Exception):
+    """The job could not begin. It is tried again shortly, and this was not an attempt."""
 
 
 @dataclass(frozen=True)
@@ -69,6 +74,8 @@ def run(job_id: str) -> None:
             raise Failed(ABANDONED)
         job.result = kinds[job.kind].run(job)
         _end(job, Job.Status.DONE)
+    except NotYet:
+        _put_off(job, random.uniform(*NOT_YET_SECONDS), attempts=job.attempts - 1)
     except Retry as retry:
         _retry(job, retry)
     except Failed as failure:
@@ -129,9 +136,12 @@ def _retry(job: Job, retry: Retry) -> None:
         _end(job, Job.Status.FAILED, retry.reason)
         return
     backoff = FIRST_BACKOFF_SECONDS * 2 ** (job.attempts - 1) * random.uniform(0.75, 1.25)
-    delay = min(max(backoff, retry.after_seconds), MAX_BACKOFF_SECONDS)
+    _put_off(job, min(max(backoff, retry.after_seconds), MAX_BACKOFF_SECONDS), job.attempts)
+
+
+def _put_off(job: Job, delay: float, attempts: int) -> None:
     due_at = timezone.now() + timedelta(seconds=delay)
-    if held(job).update(due_at=due_at, sent_at=due_at):
+    if held(job).update(due_at=due_at, sent_at=due_at, attempts=attempts):
         wake(str(job.pk), delay)
 
 

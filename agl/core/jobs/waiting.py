@@ -5,8 +5,9 @@ import time
 from uuid import UUID
 
 from django.conf import settings
-from django.db import connection
 
+from agl.core.database import release_connection
+from agl.core.jobs.dispatch import BROKER_PATIENCE_SECONDS, is_broker_failing
 from agl.core.models import Job
 
 FIRST_POLL_SECONDS = 0.02
@@ -24,17 +25,15 @@ def wait(job_ids: list[UUID], wait_ms: int) -> None:
     if not (job_ids and wait_ms and _seats.acquire(blocking=False)):
         return
     try:
-        deadline = time.monotonic() + wait_ms / 1000
+        started = time.monotonic()
+        deadline = started + wait_ms / 1000
         pause = FIRST_POLL_SECONDS
         pending = Job.objects.filter(pk__in=job_ids, status=Job.Status.PENDING)
         while pending.exists() and (left := deadline - time.monotonic()) > 0:
-            _return_pooled_connection()
+            if time.monotonic() - started > BROKER_PATIENCE_SECONDS and is_broker_failing():
+                return  # no worker has heard of the job
+            release_connection()
             time.sleep(min(pause, left))
             pause = min(pause * 1.5, MAX_POLL_SECONDS)
     finally:
         _seats.release()
-
-
-def _return_pooled_connection() -> None:
-    if getattr(connection, "pool", None) and not connection.in_atomic_block:
-        connection.close()

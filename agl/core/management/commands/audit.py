@@ -3,8 +3,8 @@ from typing import Any
 from django.core.management.base import CommandError
 
 from agl.core import registry
+from agl.core.database import one_snapshot
 from agl.core.management.base import DatabaseCommand
-from agl.core.snapshots import one_snapshot
 
 
 class Command(DatabaseCommand):

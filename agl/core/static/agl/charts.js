@@ -22,9 +22,10 @@
       pointRadius: labels.length > 60 ? 0 : 3,
       maxBarThickness: 40,
       spanGaps: true,
+      clip: false,
     }));
     const scales = {
-      x: { stacked, grid: { display: false }, ticks: { color: INK, maxTicksLimit: 10, maxRotation: 0 } },
+      x: { stacked, grid: { display: false }, ticks: { color: INK, autoSkipPadding: 24, maxRotation: 0 } },
       y: {
         stacked,
         beginAtZero: true,

@@ -24,3 +24,9 @@ def one_snapshot() -> Iterator[None]:
             yield
         finally:
             cursor.execute("ROLLBACK")
+
+
+def release_connection() -> None:
+    """Before a long wait, so that the pool's few connections serve those who are working."""
+    if getattr(connection, "pool", None) and not connection.in_atomic_block:
+        connection.close()
