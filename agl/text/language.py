@@ -72,7 +72,9 @@ def _is_chinese(han: str, kana: int, words: list[Token]) -> bool:
     telling = sum(c in chinese["characters"] or not c.encode("cp932", "ignore") for c in han)
     if kana:
         return telling > kana
-    if telling or any(word in han for word in chinese["words"].split()):
+    if telling or re.search(chinese["grammar"], han):
+        return True
+    if any(word in han for word in chinese["words"].split()):
         return True
     # Japanese without kana is compounds (準備完了); Chinese falls apart into lone characters.
     singles = sum(len(word.surface) == 1 and word.pos is not Pos.NUMBER for word in words)

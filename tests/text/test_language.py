@@ -4,6 +4,7 @@ from agl.text.line import Line
 
 JAPANESE = (
     "最悪|了解|準備完了|是非|草|ｱﾘｶﾞﾄ|www|。。。|このgame最高|thanks、助かった|你好って言われた"
+    "|我慢|作業終了|大好物|好調|怪我|放心状態"
 )
 ENGLISH = (
     "k|no|die|u there|gg ez|helo thre|i lvoe u|b-baka|café|ur sus af|hola my friend how are you"
@@ -13,6 +14,7 @@ OTHER = (
     "你好|謝謝|我喜歡你|他在学校|今天天气很好|안녕|네|привет|да|สวัสดี|مرحبا|hola|te amo|no me gusta"
     "|¿Cómo estás?|je t'aime|merci beaucoup|Ich liebe dich|was ist das|die Katze schläft"
     "|eu te odeio|ciao come stai|selamat pagi"
+    "|下雪了|好熱|我餓|等一下|tengo sueño|keine Ahnung|desculpa|mi manchi|aku capek"
 )
 
 
