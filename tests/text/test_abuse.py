@@ -15,6 +15,7 @@ def lines(*texts):
 @lines(
     "お前マジで無能|きもいから話しかけないで|ｷｴﾛ|俺の前から失せろ|お前の歌はゴミだ",
     "you're so fucking stupid|just shut up already|ur an idoit|my dog is smarter than you, moron",
+    "you have the personality of a brick|I hope you get run over|お前は虫以下だ",
 )
 def test_an_insult_to_the_listener_is_abuse_but_no_threat(text):
     abuse = read(text)
@@ -25,6 +26,7 @@ def test_an_insult_to_the_listener_is_abuse_but_no_threat(text):
 @lines(
     "マジで殺すぞお前|バラバラにしてやろうか|次言ったら殴るからな",
     "i'll fucking strangle you|one more word and I'll break your arms|I'm coming to kill you",
+    "I'll push you down the stairs|叩き潰すぞ",
 )
 def test_a_threat_is_abuse_and_says_so(text):
     abuse = read(text)

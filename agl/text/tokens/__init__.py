@@ -39,6 +39,8 @@ def tokenise(text: str) -> tuple[Token, ...]:
         match piece.lastgroup:
             case "japanese":
                 tokens += japanese.tokenise(surface, start)
+            case "word" if surface == "kms" and _ends_in_an_amount(tokens):
+                tokens.append(Token(surface, "km", "km", Pos.WORD, start, end))
             case "word":
                 tokens += english.tokenise(surface, start)
             case "link":
@@ -53,3 +55,8 @@ def tokenise(text: str) -> tuple[Token, ...]:
                 pos = Pos.EMOJI if is_emoji else Pos.PUNCTUATION
                 tokens.append(Token(surface, surface[:3], surface[:3], pos, start, end))
     return tuple(tokens)
+
+
+def _ends_in_an_amount(tokens: list[Token]) -> bool:
+    """Tells the distance "5 kms" from self-harm slang, in which 2 may stand for "to"."""
+    return bool(tokens) and tokens[-1].pos is Pos.NUMBER and tokens[-1].surface != "2"
