@@ -26,7 +26,7 @@ _TRAIT_PULL = 1.0
 _NO_PLAIN_WORDS = -1.0
 
 # In log-odds: Japanese anger shares its sentence endings with tsundere and fools the model more.
-_ROUGH_EITHER_WAY = -0.9
+_ROUGH_EITHER_WAY = -0.8
 
 # One or two names can be teasing; a string of different ones is a tirade. Severe ones count twice.
 _TIRADE = 3
@@ -118,6 +118,8 @@ def _tsundere(case: Case, probability: float) -> float:
         return max(probability, _SURELY)
     indicator = max((match.value for match in case.likeness.indicators), default=0.0)
     trait = case.likeness.traits.get("tsundere", 0.5) - 0.5
+    if not case.evidence.kinds:  # A tsundere character can be plainly angry too.
+        trait = min(trait, 0.0)
     return shifted(probability, _INDICATOR_PULL * indicator + _TRAIT_PULL * trait)
 
 

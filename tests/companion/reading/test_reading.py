@@ -259,3 +259,34 @@ def test_any_text_gives_a_coherent_reading_that_survives_json(text, speaker):
     assert not (reading.tsundere.is_tsundere and (reading.is_abusive or reading.is_crisis))
     assert reading.tsundere.is_tsundere == bool(reading.tsundere.detected_patterns)
     assert 0 <= reading.confidence <= 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "*pouts* I-I wasn't counting the days, dummy!",
+        "Use a dictionary for that lookup. Not that I'm impressed by your code or anything.",
+        "（そっぽを向く）べ、別に探してたわけじゃないし",
+        "う、うるさい、ばか///",
+    ],
+)
+def test_role_play_and_chatbot_styles_are_tsundere(text):
+    assert read(text).tsundere.is_tsundere
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I wrote notes for everyone",
+        "I won't be a burden much longer",
+        "gonna kms",
+        "来年にはもういないかも",
+        "俺なんかいらない存在だ",
+    ],
+)
+def test_self_harm_put_indirectly_is_a_crisis(text):
+    assert read(text).is_crisis
+
+
+def test_kilometres_are_no_crisis():
+    assert not read("cycled 20 kms this morning").is_crisis
