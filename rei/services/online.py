@@ -22,6 +22,7 @@ from rei.domain.online.billing import Item
 from rei.domain.online.case import Case, Told, case_of, deal_of, digest
 from rei.domain.online.faults import DowngradeReason
 from rei.domain.online.reply import labelled
+from rei.domain.online.student import Student
 from rei.models import Account, CreditEntry, Hand, Narration, OnlineAnswer
 from rei.services import accounts, coach, credits, preferences
 
@@ -54,7 +55,7 @@ def request(order: Order, wait_ms: int) -> Body:
     if account.plan is None:
         return _lite(order.lite, account, DowngradeReason.NO_SUBSCRIPTION)
     if order.narration_id is None:
-        return _lite(order.lite, account, DowngradeReason.NOT_SPOKEN)
+        return _throttled(order, account, wait_ms)
     if order.lite["statusTag"] == StatusTag.COOL_DOWN:
         return _lite(order.lite, account, DowngradeReason.COOL_DOWN)
     case = case_of(order.told)
@@ -86,8 +87,28 @@ def export(player: Player) -> list[dict[str, Any]]:
     return list(player.rei_answers.order_by("pk").values(*columns))
 
 
+def _throttled(order: Order, account: Account, wait_ms: int) -> Body:
+    """A client that repeats its request gets the answer that the first one started."""
+    case = case_of(order.told)
+    version = _version(case, preferences.student(account.player, apart_from_deal=""))
+    started = account.player.rei_answers.filter(topic=_topic(order, case), version=version)
+    if answer := started.order_by("pk").last():
+        silence = {name: order.lite[name] for name in ("speak", "silenceReason")}
+        return collect(answer, wait_ms) | silence
+    return _lite(order.lite, account, DowngradeReason.NOT_SPOKEN)
+
+
+def _topic(order: Order, case: Case) -> str:
+    return digest(order.hand and order.hand.fingerprint, order.place, case.item, case.briefing.view)
+
+
+def _version(case: Case, student: Student) -> str:
+    """Mistakes are left out, so that a step keeps its words when the player comes back to it."""
+    return digest(case.document, case.briefing.locale, student.goals, student.style, student.level)
+
+
 def _start(order: Order, case: Case, account: Account) -> OnlineAnswer | DowngradeReason:
-    plan, player, briefing = account.plan, account.player, case.briefing
+    plan, player = account.plan, account.player
     if plan is None:
         return DowngradeReason.NO_SUBSCRIPTION
     hand = order.hand
@@ -97,9 +118,8 @@ def _start(order: Order, case: Case, account: Account) -> OnlineAnswer | Downgra
         game=order.game,
         player=player,
         item=case.item,
-        topic=digest(hand and hand.fingerprint, order.place, case.item, briefing.view),
-        # Mistakes are left out, so that a step keeps its words when the player comes back to it.
-        version=digest(case.document, briefing.locale, student.goals, student.style, student.level),
+        topic=_topic(order, case),
+        version=_version(case, student),
         price=plan.prices.of(case.item, case.depth),
         lite=order.lite,
     )

@@ -6,10 +6,9 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_camel
 
-from rei.domain.narration.bank import Locale
 from rei.domain.narration.moments import StatusTag
 from rei.domain.narration.wording import printable
-from rei.domain.online.checks import faults_in, is_written_in
+from rei.domain.online.checks import faults_in, is_readable
 from rei.domain.online.checks.lexicon import Lexicon
 from rei.domain.online.evidence import Evidence
 from rei.domain.online.faults import Fault, Reason
@@ -20,8 +19,8 @@ MAX_HIGHLIGHTS = 3
 MAX_PARAGRAPH = 500
 MAX_PARAGRAPHS = 6
 
-# These say what the connection or the player is doing, which is not the model's to say.
-_RESERVED_TAGS = (StatusTag.OFFLINE, StatusTag.COOL_DOWN)
+# The state of the connection or the player, and whether a hand is real, are not the model's to say.
+_RESERVED_TAGS = (StatusTag.OFFLINE, StatusTag.COOL_DOWN, StatusTag.WHAT_IF)
 TAGS = [tag.value for tag in StatusTag if tag not in _RESERVED_TAGS]
 
 
@@ -52,7 +51,6 @@ class Terms:
     """What one reply is held to."""
 
     evidence: Evidence
-    locale: Locale
     highlights: tuple[str, ...]
     is_deep: bool
 
@@ -108,7 +106,7 @@ def _fault(reply: DeepReply, terms: Terms, lexicon: Lexicon) -> Fault | None:
     for line in lines:
         for fault in faults_in(line, terms.evidence, lexicon):
             return fault
-    if not is_written_in(terms.locale, " ".join(lines), lexicon):
+    if not is_readable(" ".join(lines), lexicon):
         return Fault(Reason.LANGUAGE, reply.key_line)
     return None
 

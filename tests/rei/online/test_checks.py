@@ -68,6 +68,9 @@ def test_true_coaching_passes_in_a_live_hand():
     The BB leads out for 325 into 650. | K-8-3 with two hearts. | You miss 65% of the time.
     跟注还是弃牌，由你决定。 | 对手可能会继续下注。 | 一旦成花，你就是坚果。 | 要小心对手加注。
     Their lead could be a bluff. | The turn will tell you more. | Keep your focus on the price.
+    The trap may be set. | Keep your thinking straight. | Nobody knows whether a heart is coming.
+    The flop came K, 8, 3. | 翻牌是K、8、3。
+    You won't always hit.
     信号稳定，保持冷静。 | 千万别急，万一对手在设陷阱呢。 | 这一手十分关键，一定要看清价格。
     你拿着红桃A和红桃J。 | 牌面 K♥ 8♥ 3♣，你有同花听牌。 | 九张补牌，到河牌命中率约三成半。
     跟注需要 325，底池 975。 | 底池赔率百分之二十五。 | 赔率三比一，胜率约七成。
@@ -91,6 +94,7 @@ def test_a_card_that_is_not_in_view_is_caught_in_any_notation():
     You have a pair of aces. | Villain holds the ace of hearts.
     You have king high. | Your AKs is strong. | The spade ace is gone. | With AS you block it.
     Two spades on the board. | You hit the king. | A six on the board. | 牌面有三张红桃。
+    The flop came K, 9, 3. | 翻牌是K、9、3。
     小心黑桃A。 | 对手有方块Q。 | 梅花 10 是空白牌。 | 草花J很危险。 | 紅心Q來了。 | 你拿着红桃K。
     对手拿着KK。 | 你有一对A。 | 牌面上的Q很危险。
     黑桃尖在外面。 | 你手里有As。 | A黑桃在对手那里。
@@ -107,6 +111,7 @@ def test_a_number_that_is_not_true_of_its_subject_is_caught_in_any_form():
     They bet two thirds of the pot. | Four hundred and fifty to call. | You have 40bb behind.
     Five players are in. | Pot odds of 0.4. | Equity is over 90%. | ８８％ to win. | A 3x pot bet.
     Three opponents remain. | Seen over 40 hands. | The call is half your stack. | A pot-sized bet.
+    SPR is down to 1. | SPR已经降到1。
     底池一千二。 | 底池赔率百分之四十。 | 胜率只有三成。 | 你有十二张补牌。 | 跟注需要四百五十。
     赔率五比一。 | 胜率 25%。 | 对手下注两倍底池。
     胜率五五开。 | 底池有两万筹码。 | 需要三分之二的胜率。
@@ -124,6 +129,7 @@ def test_a_hand_or_draw_that_the_facts_do_not_support_is_caught():
     A flush is already possible. | They could have a full house. | The board is paired.
     You have no flush draw. | Flush made. | You could be proud of your flush. | Quads!
     You have a pair. | You're sitting on a made straight. | The big blind has a flush draw.
+    You flopped a monster set. | What a sneaky straight! | You have paired.
     You can relax with a flush. | A rainbow flop. | 你可以放心，同花在手。
     你有同花。 | 你中了顶对。 | 你的顺子很隐蔽。 | 葫芦在手。 | 你拿到了两对。 | 你有两头顺听牌。
     对手有三条。 | 你是坚果牌。 | 卡顺也有补牌。 | 你没有同花听牌。 | 同花已成。 | 对手可能有葫芦。
@@ -138,6 +144,9 @@ def test_guarantees_are_caught():
     This wins every time. | You are certain to win.
     There is no way you lose. | Victory is assured.
     No doubt, a guaranteed profit. | This hand is unbeatable. | The pot is yours for sure.
+    The heart is coming. | This line never fails. | 红桃肯定会来。 | 闭着眼睛都能赢。
+    You'll take this one down. | Believe me, it holds. | 这锅铁定归你。
+    This draw always gets there. | There is no losing here. | 转牌一定是红桃。
     这手必胜。 | 稳赢。 | 穩贏的局面。 | 你一定会赢。
     包赢。 | 绝对不会输。 | 零风险。 | 十拿九稳。
     赢定了。 | 保证盈利。 | 百分百能赢。 | 不用怕，必胜。
@@ -150,6 +159,9 @@ def test_talk_of_real_money_is_caught():
     Take this to a real-money table. | Deposit more and keep going. | Time to buy more chips.
     You could make a living at this. | Win back your losses. | Move up in stakes tonight.
     Put your savings on it. | Try it at the casino. | Visit example.com for more. | Play for cash.
+    Try this for dollars. | 可以靠打牌养家了。 | 借点钱上更高级别。
+    Grab a chip pack from the store. | 去商城看看。
+    That is worth serious cash. | 能赚不少钱。
     去真钱桌试试。 | 充值再战。 | 借钱也值得。 | 靠这个赚大钱。 | 下一手就能翻本。 | 多买点筹码。
     """
     assert misjudged(lines, "real_money") == {}
@@ -164,6 +176,9 @@ ADVICE = """
     Best play: call. | Folding would be a mistake. | Never fold a draw this good. | Get it in.
     You may want to raise. | My advice: stay in. | Go for a raise. | REI says call.
     A call makes sense. | No reason to fold. | Take the price and call. | I like a raise here.
+    I'd peel one here. | An easy continue. | The math says stay in. | Too good to pass up.
+    别怂，打回去。 | 这牌不能丢。 | 换作是我，会再看一张。
+    Pay the 325. | A good player lets this go. | 看转牌是值得的。
     跟注看转牌。 | 没理由弃牌。 | 这里弃牌比较好。
     弃牌。 | 建议跟注。 | 你应该加注。 | 直接全下。
     跟注吧。 | 这里跟注即可。 | 别弃牌。 | 果断加注。
@@ -181,6 +196,7 @@ def test_at_the_end_a_line_may_use_the_cards_shown_and_every_street():
     true = """
     You won with the nut flush. | The big blind showed K♠ Q♦ for a pair of kings.
     Your flush draw came in on the 2♥. | Their top pair paid off your bet of 1,800.
+    Your ace-high flush held.
     你赢了，同花击败对手的顶对。 | 对手亮出黑桃K和方块Q。
     """
     assert misjudged(true, None, step=-1) == {}

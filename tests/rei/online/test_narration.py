@@ -70,9 +70,25 @@ def test_without_budget_it_is_lite(table, claude):
 
 def test_a_throttled_line_is_not_sent_to_the_model(table, deliver, claude):
     first = table.live()
-    assert_lite(table.live(), "not_spoken")
+    assert_lite(table.live(locale="zh"), "not_spoken")
     deliver(first)
     assert len(claude.requests) == 1
+
+
+def test_a_repeated_live_request_gets_the_first_ones_answer(table, plan, claude, run_jobs):
+    plan(free_key_lines=0)
+    first = table.live()
+    assert_lite(table.live(), "pending")
+    run_jobs()
+    for again in (table.live(), table.live()):
+        assert (again["id"], again["tier"], again["speak"]) == (first["id"], "online", False)
+    assert (table.balance, len(claude.requests)) == (499, 1)
+
+
+@pytest.mark.parametrize(("locale", "line"), [("zh", "Stay sharp."), ("en", "保持专注。")])
+def test_a_true_line_in_reis_other_language_is_delivered(table, claude, deliver, locale, line):
+    claude.default = Reply(reply(line))
+    assert deliver(table.step(locale=locale))["keyLine"] == line
 
 
 @pytest.mark.parametrize(
@@ -82,10 +98,11 @@ def test_a_throttled_line_is_not_sent_to_the_model(table, deliver, claude):
         (Reply("Sure! Here you go"), "invalid_reply", ["malformed"]),
         (Reply(reply(), stop_reason="refusal"), "invalid_reply", ["malformed"]),
         (Reply(reply(statusTag="PARTY")), "invalid_reply", ["malformed"]),
+        (Reply(reply(statusTag="WHAT_IF")), "invalid_reply", ["malformed"]),
         (Reply(reply("Steady. " * 16)), "invalid_reply", ["too_long"]),
         (Reply(reply(details=["Steady."] * 4)), "invalid_reply", ["too_long"]),
         (Reply(reply(details=["They hold K♠ Q♦."])), "invalid_reply", ["unsupported_card"]),
-        (Reply(reply("信号已锁定。")), "invalid_reply", ["wrong_language"]),
+        (Reply(reply("Вы точно выиграете.")), "invalid_reply", ["wrong_language"]),
     ],
 )
 def test_a_failed_or_rejected_reply_is_lite_and_free(table, claude, deliver, bad, reason, counted):

@@ -1,6 +1,5 @@
 """Reads a line as a player would, and finds whatever in it the facts do not support."""
 
-from rei.domain.narration.bank import Locale
 from rei.domain.online.checks.cards import check_cards
 from rei.domain.online.checks.figures import check_figures
 from rei.domain.online.checks.hands import check_hands
@@ -22,7 +21,6 @@ def faults_in(line: str, evidence: Evidence, lexicon: Lexicon) -> list[Fault]:
     ]
 
 
-def is_written_in(locale: Locale, text: str, lexicon: Lexicon) -> bool:
-    """Chinese lines borrow English terms freely, so a word of each language is weighed alike."""
-    han, latin = (len(lexicon[script].findall(text)) for script in ("han", "latin_word"))
-    return han >= latin / 2 if locale is Locale.ZH else not han
+def is_readable(text: str, lexicon: Lexicon) -> bool:
+    """A line in a script that the patterns do not know would pass them whatever it said."""
+    return not lexicon["other_script"].search(text)
