@@ -62,6 +62,7 @@ _OPEN_TO_TOPIC = {
     Intent.ATTENTION,
     Intent.ADVICE,
 }
+_ASKING = {Intent.QUESTION, Intent.HER_LIKES, Intent.PERSONAL_QUESTION, Intent.ADVICE}
 _OPEN_TO_BAD_NEWS = _SMALL_TALK | {Intent.HOW_ARE_YOU, Intent.BAD_DAY, Intent.TIRED, Intent.ADVICE}
 _OPEN_TO_GOOD_NEWS = _SMALL_TALK | {Intent.HOW_ARE_YOU, Intent.GOOD_NEWS, Intent.PLEASED}
 _HARSH = {Intent.INSULT, Intent.CRITICISM, Intent.THREAT}
@@ -150,6 +151,11 @@ def _shelves(scene: Scene, bank: Bank, script: Script) -> Iterator[list[Template
     for name in names:
         emotion = script.occasions.get(name, _TOPIC).emotion_at(scene.stage)
         by_stage = bank.get(scene.language, {}).get(name, {})
-        for key in (scene.stage, BANDS[scene.stage], ANY_STAGE):
-            if lines := by_stage.get(key):
-                yield [Template(line.replace(COUNT, count), emotion, name) for line in lines]
+        groups = [by_stage.get(key, ()) for key in (scene.stage, BANDS[scene.stage], ANY_STAGE)]
+        if name == scene.topic and scene.turn.intent in _ASKING:
+            # Stage lines only react to the topic; a question wants her views, favourite first.
+            views = groups.pop()
+            favourite = views[:1] if scene.turn.intent is Intent.HER_LIKES else ()
+            groups = [favourite, views, *groups]
+        for lines in filter(None, groups):
+            yield [Template(line.replace(COUNT, count), emotion, name) for line in lines]
