@@ -43,8 +43,11 @@ def interleaved(runs, rounds):
     return {name: median(values) for name, values in figures.items()}
 
 
-def rate_of(load, url, site, seconds, connections=16):
+def rate_of(load, url, site, seconds, connections=16, *, emptied=False):
     def run():
+        if emptied:  # or one run would pay for vacuuming and checkpointing what the last one wrote
+            site.rows("TRUNCATE emotion_event CASCADE")
+        site.rows("CHECKPOINT")
         rate = drive(load, url, site.key, seconds, connections).per_second
         time.sleep(0.5)  # for the requests that were in flight
         return rate
@@ -58,7 +61,7 @@ def throughput(stack, options):
         web = site.serve()
         runs = {loads.BASELINE.name: rate_of(loads.BASELINE, baseline, site, options.seconds)}
         for load in (loads.SINGLE, loads.BATCH, loads.NAMED_BATCH):
-            runs[load.name] = rate_of(load, web.url, site, options.seconds)
+            runs[load.name] = rate_of(load, web.url, site, options.seconds, emptied=True)
         rates = interleaved(runs, options.rounds)
         yardstick = rates.pop(loads.BASELINE.name)
         yield "Baseline, requests a second", f"{yardstick:,.0f}", ""
@@ -120,10 +123,11 @@ def large_database(stack, options):
             loads.BATCH,
             loads.NAMED_BATCH,
         ):
-            empty.rows("TRUNCATE emotion_event CASCADE")
             connections = 1 if load is loads.ONE_CONVERSATION else 16
             runs = {
-                site: rate_of(load, web.url, site, options.seconds, connections)
+                site: rate_of(
+                    load, web.url, site, options.seconds, connections, emptied=site is empty
+                )
                 for site, web in webs.items()
             }
             rates = interleaved(runs, options.rounds)

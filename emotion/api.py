@@ -14,7 +14,6 @@ from agl.core.api.openapi import query_parameters
 from agl.core.api.paging import page
 from agl.core.api.parsing import parse, read_json, validate
 from agl.core.api.views import ApiView
-from agl.core.turns import taking_turns
 from emotion import schemas
 from emotion.domain.rulebook import Rulebook
 from emotion.models import Event, PlayerState
@@ -53,9 +52,7 @@ class AnalyzeView(RecordingView):
         """The emotion for one event, which is stored before the answer is sent."""
         event, game = self.body(schemas.EventRequest), self.caller.game
         wait_ms = self.default_wait_ms if event.wait_ms is None else event.wait_ms
-        sent = self.submission(event, rulebook_of(game))
-        with taking_turns():
-            rows = recording.record(game, [sent])
+        rows = recording.record(game, [self.submission(event, rulebook_of(game))])
         [row] = recording.awaited(rows, wait_ms)
         return Response(self.answer(row))
 
@@ -83,8 +80,7 @@ class BatchView(RecordingView):
                 wait_ms = max(wait_ms, event.wait_ms or 0)
             except APIException as error:
                 results[index] = {"errors": error_items(error)}
-        with taking_turns():
-            rows = recording.record(self.caller.game, list(accepted.values()))
+        rows = recording.record(self.caller.game, list(accepted.values()))
         for index, row in zip(accepted, recording.awaited(rows, wait_ms), strict=True):
             try:
                 results[index] = self.answer(row)

@@ -7,6 +7,9 @@ from datetime import UTC, datetime
 
 from pydantic_core import to_json
 
+# Nothing below shows these, and finding them costs more than formatting the line.
+logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False
+
 request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
 
 

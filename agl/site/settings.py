@@ -57,7 +57,7 @@ AGL_MODEL_TIMEOUT_SECONDS = env.float("AGL_MODEL_TIMEOUT_SECONDS", 10)
 AGL_REVIEW_SAMPLE_RATE = env.float("AGL_REVIEW_SAMPLE_RATE", 0.02)
 AGL_JOB_THREADS = env.int("AGL_JOB_THREADS", 8)
 AGL_WEB_THREADS = env.int("AGL_WEB_THREADS", 48)
-AGL_DATABASE_POOL_SIZE = env.int("AGL_DATABASE_POOL_SIZE", 12)
+AGL_DATABASE_POOL_SIZE = env.int("AGL_DATABASE_POOL_SIZE", 6)
 
 # Django
 
@@ -86,7 +86,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "agl.site.middleware.observe",
     "django.middleware.security.SecurityMiddleware",
-    "corsheaders.middleware.CorsMiddleware",
+    "agl.core.api.middleware.cors",
     "agl.core.api.middleware.api_shortcut",  # API requests go no further
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",

@@ -1,5 +1,7 @@
 """A mood as an avatar needs it."""
 
+from functools import lru_cache
+
 from typing_extensions import TypedDict
 
 from emotion.domain.mood import Mood
@@ -24,7 +26,14 @@ class MoodView(TypedDict):
 
 
 def show(book: Rulebook, mood: Mood, profiles: tuple[Profile, ...] = ()) -> MoodView:
-    emotion, intensity = book.emotion(mood.emotion), round(mood.intensity, 2)
+    return _view(book, mood.emotion, round(mood.intensity, 2), mood.previous, profiles)
+
+
+@lru_cache(maxsize=2048)
+def _view(
+    book: Rulebook, name: str, intensity: float, previous: str, profiles: tuple[Profile, ...]
+) -> MoodView:
+    emotion = book.emotion(name)
     weights = dict.fromkeys(VRM_PRESETS, 0.0)
     for preset, weight in emotion.expression.items():
         weights[preset] = round(weight * intensity, 3)
@@ -36,6 +45,6 @@ def show(book: Rulebook, mood: Mood, profiles: tuple[Profile, ...] = ()) -> Mood
         "valence": round(emotion.valence * intensity, 3),
         "arousal": round(emotion.arousal * intensity, 3),
         "action": book.action(emotion.name, profiles),
-        "transition": {"from": mood.previous, "to": emotion.name, "blend_ms": round(blend)},
+        "transition": {"from": previous, "to": emotion.name, "blend_ms": round(blend)},
         "expression": weights,
     }

@@ -69,7 +69,7 @@ class Profile:
     actions: Mapping[str, str] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Rulebook:
     emotions: Mapping[str, Emotion]
     #: In the order in which they are tried.

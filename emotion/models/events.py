@@ -1,8 +1,19 @@
 from django.db import models
+from django.db.models.functions import Cast
 from django.utils import timezone
 
 from agl.core.ids import new_id
 from agl.core.models import Game, Job, Player
+
+#: "<game>:<event_id>". Unique as one value and not two columns, because only then does Postgres
+#: know, before it has statistics, that a batch's ids match few rows. Otherwise it scans the table.
+SCOPED_EVENT_ID = models.Func(
+    Cast("game_id", models.TextField()),
+    "event_id",
+    arg_joiner=" || ':' || ",
+    output_field=models.TextField(),
+    template="(%(expressions)s)",
+)
 
 
 class Method(models.TextChoices):
@@ -53,7 +64,7 @@ class Event(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                fields=["game", "event_id"],
+                SCOPED_EVENT_ID,
                 condition=~models.Q(event_id=""),
                 name="one_event_per_id",
             )

@@ -24,6 +24,7 @@ from emotion.domain.mood import Push
 from emotion.domain.rulebook import NEUTRAL
 from emotion.domain.streaks import LOST, WON, count_streaks
 from emotion.models import Event, Method
+from emotion.models.events import SCOPED_EVENT_ID
 from emotion.services import refining, states
 from emotion.services.rulebooks import Analyst, analyst_of
 from emotion.services.states import State
@@ -93,11 +94,12 @@ def _record(game: Game, submissions: Sequence[Submission]) -> list[Row]:
 
 
 def _already_stored(game: Game, submissions: Sequence[Submission]) -> dict[str, Row]:
-    ids = {sent.event_id for sent in submissions if sent.event_id}
+    ids = {f"{game.pk}:{sent.event_id}" for sent in submissions if sent.event_id}
     if not ids:
         return {}
-    # The exclusion repeats the index's condition, without which SQLite will not use it.
-    earlier = Event.objects.filter(game=game, event_id__among=ids).exclude(event_id="")
+    # The exclusion repeats the index's condition, without which it cannot be used.
+    named = Event.objects.exclude(event_id="").alias(scoped_id=SCOPED_EVENT_ID)
+    earlier = named.filter(scoped_id__among=ids)
     return {row["event_id"]: dict(row) for row in earlier.values()}
 
 

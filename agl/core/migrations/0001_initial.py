@@ -104,7 +104,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name='player',
-            constraint=models.UniqueConstraint(fields=('game', 'external_id'), name='one_player_per_id'),
+            constraint=models.UniqueConstraint(fields=('external_id', 'game'), name='one_player_per_id'),
         ),
         migrations.AddIndex(
             model_name='job',

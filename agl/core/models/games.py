@@ -122,7 +122,8 @@ class Player(models.Model):
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["game", "external_id"], name="one_player_per_id")
+            # The id first, so that no plan can find a batch's players by walking their game's.
+            models.UniqueConstraint(fields=["external_id", "game"], name="one_player_per_id")
         ]
 
     def __str__(self) -> str:
