@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from agl.core import jobs, registry
 from agl.core.models import Game, Job, Player
@@ -13,21 +14,24 @@ def get_or_create(game: Game, external_id: str) -> Player:
     return player
 
 
+def locking() -> QuerySet[Player]:
+    """Locks each player that it reads. Unlike `lock`, it cannot bring back an erased one."""
+    return Player.objects.select_for_update(no_key=True)
+
+
 def lock(game: Game, external_id: str) -> Player:
     """Get or create a player, whose other writes then wait for this transaction to end.
 
     Take this lock before any other.
     """
-    rows = Player.objects.select_for_update(no_key=True)
-    player, _ = rows.get_or_create(game=game, external_id=external_id)
+    player, _ = locking().get_or_create(game=game, external_id=external_id)
     return player
 
 
 def lock_many(game: Game, external_ids: set[str]) -> dict[str, int]:
     """As `lock`, for a batch. Returns each player's key."""
-    rows = Player.objects.filter(game=game, external_id__among=external_ids)
     # In one order, so that two batches cannot each hold a player that the other needs.
-    locked = rows.select_for_update(no_key=True).order_by("external_id")
+    locked = locking().filter(game=game, external_id__among=external_ids).order_by("external_id")
     while True:
         before_locking = transaction.savepoint()
         found = dict(locked.values_list("external_id", "pk"))

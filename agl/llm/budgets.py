@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import F, QuerySet, Sum
 from django.utils import timezone
 
+from agl.core import players
 from agl.core.models import Feature, Game, Job, Player
 from agl.core.money import NanoDollars
 from agl.llm.gateway import CallResult
@@ -151,8 +152,8 @@ def cost_of(job: Job) -> NanoDollars:
 
 def _lock_player(call: Reservation) -> bool:
     """First, as everywhere. Left to the foreign key's check, it would deadlock with an erasure."""
-    players = Player.objects.select_for_update(no_key=True)
-    return call.player_id is not None and bool(players.filter(pk=call.player_id).values("pk"))
+    rows = players.locking()
+    return call.player_id is not None and bool(rows.filter(pk=call.player_id).values("pk"))
 
 
 def _reserve_for_player(call: Reservation, day: BudgetDay, cap: NanoDollars | None) -> bool:

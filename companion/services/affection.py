@@ -1,12 +1,15 @@
-"""The affection ledger: posting to it, repairing it and auditing it."""
+"""The affection ledger: posting to it, repairing it and auditing it.
+
+Every change to a conversation holds its player's row, so changes queue and none is lost.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, replace
 
 from django.db import transaction
-from django.db.models import F, QuerySet, Sum
+from django.db.models import F, Sum
 
-from agl.core.models import Player
+from agl.core import players
 from agl.text.line import Line
 from companion import content
 from companion.domain.affection import START, Change, Circumstances, Reason
@@ -14,11 +17,6 @@ from companion.domain.intents import intent_of
 from companion.domain.reading import Reading, Speaker
 from companion.domain.relationship import Relationship, Repair, repair_for
 from companion.models import AffectionEntry, Conversation, Message
-
-
-def locked_players() -> QuerySet[Player]:
-    """Every change to a conversation holds its player's row, so changes queue and none is lost."""
-    return Player.objects.select_for_update(no_key=True)
 
 
 def post(conversation: Conversation, message: Message, changes: Iterable[Change]) -> None:
@@ -66,7 +64,7 @@ def audit() -> Iterator[str]:
 
 @transaction.atomic
 def _reread(message: Message, corrected: Reading | None, reason: Reason) -> int:
-    locked_players().get(pk=message.player_id)
+    players.locking().get(pk=message.player_id)
     message.refresh_from_db(
         from_queryset=Message.objects.select_related("game", "conversation", "loop")
     )

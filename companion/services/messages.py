@@ -65,7 +65,7 @@ def deliver(message: Message) -> Message:
 
 @transaction.atomic
 def report(message: Message, comment: str) -> datetime:
-    affection.locked_players().filter(pk=message.player_id).first()
+    players.locking().filter(pk=message.player_id).first()
     message.reported_at = message.reported_at or timezone.now()
     message.report_comment = comment or message.report_comment
     stored = Message.objects.filter(pk=message.pk)

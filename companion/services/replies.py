@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, StringConstraints
 
-from agl.core import usage
+from agl.core import players, usage
 from agl.core.models import Feature, Game, Job
 from agl.llm.asking import Ask, ask
 from agl.llm.purposes import InvalidReply, Purpose, fallback_of, reply_of
@@ -106,7 +106,7 @@ def _read(document: Any, job: Job) -> dict[str, Any]:
 
 def _finish(job: Job) -> None:
     # The player first, as everywhere: the other order could deadlock with their next message.
-    affection.locked_players().filter(pk=job.player_id or 0).first()
+    players.locking().filter(pk=job.player_id or 0).first()
     message = Message.objects.select_related("game", "conversation").filter(job=job).first()
     if message is None:  # pruned while it waited
         return

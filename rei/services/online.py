@@ -13,7 +13,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from agl.core import jobs, throttle, usage
+from agl.core import jobs, players, throttle, usage
 from agl.core.models import Feature, Game, Job, Player
 from agl.llm.purposes import fallback_of, price_paid, reply_of
 from rei.domain.narration.moments import StatusTag
@@ -75,7 +75,7 @@ def collect(answer: OnlineAnswer, wait_ms: int) -> Body:
         jobs.wait([answer.job_id], wait_ms)
     with transaction.atomic():
         # Not `accounts.lock` alone, which would bring back a player erased during the wait.
-        if Player.objects.select_for_update(no_key=True).filter(pk=player.pk).first():
+        if players.locking().filter(pk=player.pk).first():
             account = accounts.lock(game, player.external_id)
             for current in OnlineAnswer.objects.filter(pk=answer.pk):
                 return _settle(current, account)

@@ -5,7 +5,7 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import QuerySet
 
-from agl.core import jobs
+from agl.core import jobs, players
 from agl.core.models import Job
 from companion.domain.reading import Correction, Reading, Speaker
 from companion.domain.review import keeping_crisis
@@ -54,7 +54,7 @@ def _flags_behind(item: ReviewItem, verdict: Verdict | None) -> QuerySet[ReviewF
 @transaction.atomic
 def _repair(item: ReviewItem, message: Message) -> None:
     # The player first, as everywhere; then the item, so that no undo slips in meanwhile.
-    affection.locked_players().filter(pk=message.player_id).first()
+    players.locking().filter(pk=message.player_id).first()
     ReviewItem.objects.select_for_update(no_key=True).filter(pk=item.pk).first()
     verdict = item.verdicts.corrections().first()
     flags = _flags_behind(item, verdict).filter(message=message)
