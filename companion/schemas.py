@@ -7,7 +7,7 @@ from uuid import UUID
 from pydantic import AfterValidator, BaseModel, Field
 
 from agl.core.api.paging import PageQuery
-from agl.core.api.schemas import ExternalId, Lowercase, RequestSchema, WaitMs
+from agl.core.api.schemas import ExternalId, JobStatus, Lowercase, RequestSchema, WaitMs
 from companion.content import DEFAULT_CHARACTER
 from companion.domain.affection import Reason, Stage, clamp
 from companion.domain.labels import Labels
@@ -69,7 +69,7 @@ class Reply(BaseModel):
 
 
 class ReplyJob(BaseModel):
-    status: Literal["pending", "done", "failed"]
+    status: JobStatus
 
 
 class MessageAnswer(BaseModel):

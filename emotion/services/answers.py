@@ -7,6 +7,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 from typing_extensions import TypedDict
 
+from agl.core.api.schemas import JobStatus
 from agl.core.money import to_dollars
 from emotion.domain.avatar import MoodView
 from emotion.models import Event, Method
@@ -15,7 +16,7 @@ VERDICT_FIELDS = ("emotion", "intensity", "action", "confidence", "reasoning")
 
 
 class Refinement(TypedDict):
-    status: Literal["pending", "done", "failed"]
+    status: JobStatus
 
 
 class RuleAnswer(TypedDict):

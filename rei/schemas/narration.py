@@ -1,12 +1,19 @@
 """What every narration route takes and gives."""
 
 import re
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 from uuid import UUID
 
 from pydantic import BeforeValidator, Field
 
-from agl.core.api.schemas import CamelRequestSchema, CamelSchema, ExternalId, Lowercase, WaitMs
+from agl.core.api.schemas import (
+    CamelRequestSchema,
+    CamelSchema,
+    ExternalId,
+    JobStatus,
+    Lowercase,
+    WaitMs,
+)
 from rei.domain.narration.bank import Locale
 from rei.domain.narration.moments import Moment, StatusTag, View
 from rei.domain.narration.narrator import Briefing, Silence, Tier
@@ -39,7 +46,7 @@ class PollQuery(CamelRequestSchema):
 
 
 class OnlineProgress(CamelSchema):
-    status: Literal["pending", "done", "failed"]
+    status: JobStatus
 
 
 class Charge(CamelSchema):

@@ -1,7 +1,7 @@
 """Bases and field types for request and response schemas."""
 
 from functools import cache
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 from pydantic.alias_generators import to_camel
@@ -36,6 +36,8 @@ ExternalId = Annotated[
 WaitMs = Annotated[
     int, Field(ge=0, le=MAX_WAIT_MS, description="How long to hold the request for the model.")
 ]
+#: How the job that refines a local answer stands.
+JobStatus = Literal["pending", "done", "failed"]
 #: For enums and literals in any letter case: `Annotated[Speaker, Lowercase]`.
 Lowercase = BeforeValidator(_lower)
 Uppercase = BeforeValidator(_upper)
