@@ -1,6 +1,5 @@
 """Loads the shipped tables, wording and characters."""
 
-import tomllib
 from functools import cache
 from pathlib import Path
 from random import Random
@@ -8,6 +7,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from agl.core.shipped import read_toml
 from companion.domain.intents import LANGUAGES, Cues, Intent
 from companion.domain.prompts import Wording
 from companion.domain.templates import Script
@@ -51,4 +51,4 @@ def default_character() -> dict[str, Any]:
 
 @cache
 def _read(name: str) -> dict[str, Any]:
-    return tomllib.loads((DATA / name).read_text(encoding="utf-8"))
+    return read_toml(DATA / name)

@@ -1,11 +1,11 @@
 """The shipped tables, which every game starts from."""
 
-import tomllib
 from decimal import Decimal
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from agl.core.shipped import read_toml
 from emotion.domain.conditions import parse_condition
 from emotion.domain.rulebook import Contradiction, Emotion, Multiplier, Profile, Rule, Rulebook
 
@@ -14,7 +14,7 @@ DATA = Path(__file__).parent / "data"
 
 @cache
 def table(name: str) -> dict[str, Any]:
-    return tomllib.loads((DATA / f"{name}.toml").read_text("utf-8"))
+    return read_toml(DATA / f"{name}.toml")
 
 
 @cache

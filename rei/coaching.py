@@ -1,11 +1,11 @@
 """Reads REI Online's prompts and reply checks from `data/online`."""
 
 import re
-import tomllib
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from agl.core.shipped import read_toml
 from rei.domain.online.checks.lexicon import Label, Lexicon, Pattern
 from rei.domain.online.evidence import Measure
 from rei.domain.online.hand_names import Name
@@ -16,7 +16,7 @@ _REFERENCE = re.compile(r"@([a-z_]+)")
 
 @cache
 def prompts() -> dict[str, Any]:
-    return tomllib.loads((_FOLDER / "prompts.toml").read_text(encoding="utf-8"))
+    return read_toml(_FOLDER / "prompts.toml")
 
 
 @cache
@@ -24,7 +24,7 @@ def lexicon() -> Lexicon:
     tables: dict[str, Any] = {}
     sources: dict[str, list[str]] = {}
     for file in (_FOLDER / "checks").iterdir():
-        tables |= tomllib.loads(file.read_text(encoding="utf-8"))
+        tables |= read_toml(file)
         sources |= tables.pop("patterns")
 
     def expand(choices: list[str]) -> str:

@@ -1,10 +1,10 @@
 """Reads REI's line bank from `data/lines`."""
 
-import tomllib
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from agl.core.shipped import read_toml
 from rei.domain.narration.bank import Condition, LineBank, Locale, Rule, Scene, Template
 from rei.domain.narration.narrator import Narrator
 
@@ -17,9 +17,7 @@ def narrator_for(locale: Locale) -> Narrator:
 def line_bank() -> LineBank:
     folder = files("rei") / "data" / "lines"
     tables = {
-        file.name: tomllib.loads(file.read_text(encoding="utf-8"))
-        for file in folder.iterdir()
-        if file.name.endswith(".toml")
+        file.name: read_toml(file) for file in folder.iterdir() if file.name.endswith(".toml")
     }
     scenes, words = tables.pop("scenes.toml"), tables.pop("words.toml")
     return LineBank(

@@ -1,9 +1,10 @@
 """The sample hands that ship with the product."""
 
-import tomllib
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+
+from agl.core.shipped import read_toml
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,7 +17,7 @@ class Sample:
 @cache
 def samples() -> dict[str, Sample]:
     folder = files("rei") / "data" / "samples"
-    index = tomllib.loads((folder / "index.toml").read_text("utf-8"))
+    index = read_toml(folder / "index.toml")
     return {
         slug: Sample(slug, entry["title"], (folder / entry["file"]).read_text("utf-8"))
         for slug, entry in index.items()

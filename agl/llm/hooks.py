@@ -1,4 +1,3 @@
-import tomllib
 from collections.abc import Iterator
 from decimal import Decimal
 from pathlib import Path
@@ -10,13 +9,14 @@ from django.db.models import Sum
 from agl.core import registry
 from agl.core.models import Player
 from agl.core.money import exact_dollars, to_dollars, to_nanos
+from agl.core.shipped import read_toml
 from agl.llm import gateway, provider
 from agl.llm.models import BudgetDay, ClaudeModel, CostEntry, Reservation
 
 
 @registry.seeds.register("llm")
 def add_shipped_prices() -> None:
-    shipped = tomllib.loads(Path(__file__).with_name("prices.toml").read_text("utf-8"))
+    shipped = read_toml(Path(__file__).with_name("prices.toml"))
     for name, model in shipped.items():
         defaults = {
             "input_price": to_nanos(Decimal(model["input"])),

@@ -1,11 +1,11 @@
 """The demo's sample input."""
 
-import tomllib
 from importlib.resources import files
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 
+from agl.core.shipped import read_toml
 from emotion.schemas import EventRequest
 from rei.domain.narration.bank import Locale
 
@@ -33,5 +33,5 @@ class Script(BaseModel):
 
 
 def scripts() -> list[Script]:
-    text = (files("agl.site.demo") / "input.toml").read_text("utf-8")
-    return [Script.model_validate(player) for player in tomllib.loads(text)["players"]]
+    table = read_toml(files("agl.site.demo") / "input.toml")
+    return [Script.model_validate(player) for player in table["players"]]
