@@ -1,7 +1,6 @@
 """Playing cards, written as rank and suit: `As`, `Td`."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
@@ -43,7 +42,3 @@ DECK: Cards = tuple(Card(rank, suit) for rank in range(2, 15) for suit in SUITS)
 def parse_cards(text: str) -> Cards:
     """Read a run of cards, with or without spaces: `Ah 7c 2d`, `Ah7c2d`."""
     return tuple(Card.parse(card) for card in _WRITTEN_CARD.findall(text))
-
-
-def format_cards(cards: Iterable[Card]) -> str:
-    return " ".join(map(str, cards))
