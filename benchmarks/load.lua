@@ -18,6 +18,7 @@ end
 
 function done(summary, latency)
   local e = summary.errors
-  io.write(string.format("\nRESULT %f %f %d\n", summary.requests / summary.duration * 1e6,
-    latency:percentile(99) / 1000, e.connect + e.read + e.write + e.status + e.timeout))
+  io.write(string.format("\nRESULT %f %f %f %d\n", summary.requests / summary.duration * 1e6,
+    latency:percentile(50) / 1000, latency:percentile(99) / 1000,
+    e.connect + e.read + e.write + e.status + e.timeout))
 end

@@ -38,6 +38,7 @@ class Load:
 @dataclass(frozen=True)
 class Result:
     per_second: float
+    median_ms: float
     p99_ms: float
 
 
@@ -73,6 +74,11 @@ ONE_CONVERSATION = Load(
 NARRATIONS = Load(
     "REI narrations", "/api/v1/rei/narrate", [rei_context(playerId="r@P@", view="why")]
 )
+# Each is a new hand, so each decision is spoken and logged.
+DECISIONS = Load("A live decision", NARRATIONS.path, [rei_context(playerId="r@P@", handId="@N@")])
+READINGS = Load(
+    "Reading a line", "/api/v1/companion/analyze", [{"text": text} for text in CHAT_LINES]
+)
 
 
 def drive(load, url, key, seconds, connections=16):
@@ -84,7 +90,7 @@ def drive(load, url, key, seconds, connections=16):
         output = subprocess.check_output(
             [*command, "--", bodies.name, f"{next(_runs)}0"], text=True
         )
-    rate, p99, errors = output.rpartition("RESULT")[2].split()
+    rate, median, p99, errors = output.rpartition("RESULT")[2].split()
     if int(errors):
         raise RuntimeError(f"{load.name}: {errors} requests failed\n{output}")
-    return Result(float(rate) * load.items, float(p99))
+    return Result(float(rate) * load.items, float(median), float(p99))

@@ -13,7 +13,9 @@ import requests
 from benchmarks import filling, loads
 from benchmarks.loads import drive
 from benchmarks.stack import resident_megabytes
+from tests.rei.hands.cardroom import printed_file
 from tests.support.claude import Reply
+from tests.support.deployment import call
 
 EMOTION_LOADS = {
     loads.SINGLE.name: "≥ 0.3×",
@@ -21,7 +23,7 @@ EMOTION_LOADS = {
     loads.NAMED_BATCH.name: "≥ 2×",
 }
 WAITING_CLIENTS = 24
-JOBS = 1000
+JOBS = HANDS = 1000
 STAFF_PAGES = [
     "/admin/",
     "/admin/budget/",
@@ -165,6 +167,23 @@ def other_apps(stack, options):
             yield f"{name} a second, {workers} web process(es)", f"{rate:,.0f}", ""
 
 
+def one_at_a_time(stack, options):
+    with stack.site() as site:
+        web = site.serve()
+        for load in (loads.READINGS, loads.DECISIONS):
+            drive(load, web.url, site.key, 3, 1)  # warm up
+            milliseconds = drive(load, web.url, site.key, options.seconds, 1).median_ms
+            yield f"{load.name} over HTTP, median ms", f"{milliseconds:.1f}", "< 5"
+        history = printed_file(HANDS)
+        upload = call("POST", f"{web.url}/api/v1/rei/hands", site.key, files={"file": history})
+        assert len(upload.json()["hands"]) == HANDS
+        yield (
+            f"Importing {HANDS:,} hands, in seconds",
+            f"{upload.elapsed.total_seconds():.1f}",
+            "< 10",
+        )
+
+
 def jobs(stack, options):
     for workers in (1, 2):
         with stack.site(with_model=True) as site:
@@ -211,5 +230,14 @@ def soak(stack, options):
 
 MEASURES = {
     measure.__name__: measure
-    for measure in (throughput, slow_model, large_database, other_apps, jobs, start, soak)
+    for measure in (
+        throughput,
+        slow_model,
+        large_database,
+        other_apps,
+        one_at_a_time,
+        jobs,
+        start,
+        soak,
+    )
 }

@@ -6,8 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.api import HttpApi
-from tests.support.deployment import Deployment
+from tests.support.deployment import Deployment, HttpApi
 from tests.support.samples import play_everything
 
 pytestmark = pytest.mark.slow

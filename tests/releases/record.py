@@ -5,9 +5,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.support.api import HttpApi
 from tests.support.claude import StandIn
-from tests.support.deployment import Deployment
+from tests.support.deployment import Deployment, HttpApi
 from tests.support.samples import play_everything
 from tests.support.servers import eventually
 

@@ -9,8 +9,7 @@ from drf_spectacular.generators import SchemaGenerator
 
 from tests.releases.record import PLAYER, stored_answers
 from tests.releases.schemas import breaks
-from tests.support.api import HttpApi
-from tests.support.deployment import Deployment
+from tests.support.deployment import Deployment, HttpApi
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/openapi.json"))
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)

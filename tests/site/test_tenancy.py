@@ -11,10 +11,9 @@ from tests.site.conftest import PLAYER
 from tests.support.api import Api
 from tests.support.samples import HAND, WORDS, rei_context
 
-# One body that is valid for every route, so that no refusal is merely a 400.
+# Bodies that are valid for every route, so that no refusal is merely a 400.
 BODY = {
     **rei_context(),
-    **HAND,
     "type": "player.defeat",
     "events": [{"type": "player.defeat", "player_id": PLAYER}],
     "text": "You are useless",
@@ -26,6 +25,7 @@ BODY = {
     "player_id": PLAYER,
 }
 BRANCH = {"step": 3, "action": {"type": "FOLD"}}
+OTHER_BODIES = {"branches": BRANCH, "report": {}, "hands": HAND | {"player_id": PLAYER}}
 QUERY = f"?player_id={PLAYER}"
 
 
@@ -49,7 +49,7 @@ def routes(footprint):
 
 
 def visit(api, method, path):
-    body = BRANCH if path.endswith(("branches", "report")) else BODY
+    body = OTHER_BODIES.get(path.rpartition("/")[2], BODY)
     return api.client.generic(method, path + QUERY, json.dumps(body), "application/json")
 
 

@@ -6,7 +6,6 @@ from django.db import connections
 from django.test import Client
 
 from agl.core import keys
-from tests.support.deployment import call
 
 
 class Api:
@@ -42,19 +41,6 @@ class Api:
     def _checked(self, response, status):
         assert response.status_code == status, response.content.decode()
         return response.json() if response.content else None
-
-
-class HttpApi(Api):
-    """The same, for a server in another process."""
-
-    def __init__(self, key, url):
-        self.key, self.url = key, url
-
-    def get(self, path, query=None, status=200):
-        return self._checked(call("GET", self.url + path, self.key, params=query), status)
-
-    def _send(self, method, path, body, status):
-        return self._checked(call(method, self.url + path, self.key, json=body), status)
 
 
 def at_once(function, arguments):

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 from contextlib import suppress
+from functools import partialmethod
 from pathlib import Path
 
 import psycopg
@@ -99,12 +100,10 @@ class Production(Deployment):
     key = None
 
     def post(self, web, path, body=None, **options):
-        response = call("POST", web.url + path, self.key, json=body, **options)
-        assert response.status_code == 200, response.text
-        return response.json()
+        return HttpApi(self.key, web.url).post(path, body, **options)
 
     def get(self, web, path):
-        return call("GET", web.url + path, self.key).json()
+        return HttpApi(self.key, web.url).get(path)
 
     def rows(self, query):
         with psycopg.connect(self.env["DATABASE_URL"], autocommit=True) as connection:
@@ -117,6 +116,22 @@ class Production(Deployment):
     def wait_for_jobs(self):
         unfinished = ["core_job WHERE status = 'pending'", "llm_reservation"]
         eventually(lambda: not any(map(self.count, unfinished)), seconds=180)
+
+
+class HttpApi:
+    """As the `api` fixture, for a server in another process."""
+
+    def __init__(self, key, url):
+        self.key, self.url = key, url
+
+    def send(self, method, path, body=None, **options):
+        response = call(method, self.url + path, self.key, json=body, **options)
+        assert response.status_code == 200, response.text
+        return response.json()
+
+    get = partialmethod(send, "GET")
+    post = partialmethod(send, "POST")
+    put = partialmethod(send, "PUT")
 
 
 def call(method, url, key=None, timeout=30, **options):
