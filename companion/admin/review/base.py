@@ -7,8 +7,8 @@ from django import forms
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
 
+from agl.core.admin.forms import GameFilterForm
 from agl.core.admin.pages import render_page
-from agl.core.models import Game
 from companion.domain.review import ReviewReason
 from companion.models import Character
 from companion.services.review import queue
@@ -33,10 +33,7 @@ TABS = [
 ]
 
 
-class Filters(forms.Form):
-    game = forms.ModelChoiceField(
-        Game.objects.all(), to_field_name="slug", empty_label="All games", required=False
-    )
+class Filters(GameFilterForm):
     character = forms.ChoiceField(required=False)
     language = forms.ChoiceField(choices={"": "All languages", **LANGUAGE_NAMES}, required=False)
     reason = forms.ChoiceField(choices={"": "All reasons", **REASON_NAMES}, required=False)
