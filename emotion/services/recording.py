@@ -9,6 +9,7 @@ from operator import itemgetter
 from typing import Any
 
 from django.db import IntegrityError, transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from agl.core import bulk, jobs, players, usage
@@ -99,7 +100,7 @@ def _already_stored(game: Game, submissions: Sequence[Submission]) -> dict[str, 
         return {}
     # The exclusion repeats the index's condition, without which it cannot be used.
     named = Event.objects.exclude(event_id="").alias(scoped_id=SCOPED_EVENT_ID)
-    earlier = named.filter(scoped_id__among=ids)
+    earlier = named.filter(Q(scoped_id__among=ids))
     return {row["event_id"]: dict(row) for row in earlier.values()}
 
 

@@ -14,6 +14,7 @@ from rest_framework.exceptions import PermissionDenied
 from agl.core import players
 from agl.core.api.errors import invalid
 from agl.core.files import NotText, decode_text
+from agl.core.database import release_connection
 from agl.core.keys import Caller
 from agl.core.models import Game, Player
 from rei.domain.hand import HandError
@@ -61,6 +62,7 @@ def store(
         done.rejected += [item for item in batch if isinstance(item, Rejection)]
         if rows := [item for item in batch if isinstance(item, Hand)]:
             done.hands += _save(game, player_id, rows, hero_view_only)
+            release_connection()  # reading the next batch takes far longer than saving it
     if beyond := next(unread, None):
         detail = f"Reading stopped here, after {MAX_HANDS:,} hands. Send the rest separately."
         done.rejected.append(Rejection(beyond.source_id, "too_many_hands", detail))

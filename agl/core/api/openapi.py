@@ -38,7 +38,7 @@ class PydanticSchema(PydanticExtension):  # type: ignore[no-untyped-call]
             ref_template="#/components/schemas/{model}", mode="serialization"
         )
         for name, part in schema.pop("$defs", {}).items():
-            component = ResolvedComponent(name, ResolvedComponent.SCHEMA, part, name)
+            component = ResolvedComponent(name, ResolvedComponent.SCHEMA, part, name)  # type: ignore[no-untyped-call]
             auto_schema.registry.register_on_missing(component)
             _warn_of_namesake(auto_schema, name, part)
         _warn_of_namesake(auto_schema, self.target.__name__, schema)

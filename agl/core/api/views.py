@@ -97,7 +97,9 @@ class ApiView(OpenView):
             key = f"address:{throttle.address_of(self.request._request)}"
             limit = settings.AGL_ANONYMOUS_REQUESTS_PER_MINUTE
         if weight >= limit > 1:  # with the request itself, it could never fit
-            raise TooLarge(f"Without a server key, a batch may hold at most {limit} events.")
+            raise TooLarge(
+                f"This counts as over {limit} requests, a minute's limit. Send it in parts."
+            )
         if wait := throttle.seconds_to_wait(key, limit, weight=weight):
             raise Throttled(wait, f"The limit is {limit} requests a minute.")
 
