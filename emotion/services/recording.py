@@ -17,7 +17,7 @@ from agl.core.ids import new_ids
 from agl.core.models import Feature, Game, Job
 from agl.core.names import fold
 from agl.llm import provider
-from agl.llm.asking import Ticket
+from agl.llm.asking import Ticket, turn_to_ask
 from agl.llm.purposes import Fallback, price_paid
 from emotion.domain.analysis import Situation
 from emotion.domain.facts import Facts
@@ -63,6 +63,8 @@ def _record(game: Game, submissions: Sequence[Submission]) -> list[Row]:
     analyst = analyst_of(game.pk)
     # With no player and no job there is one write, which needs no transaction around it.
     with ExitStack() as held:
+        if len(submissions) == 1 and _will_ask(analyst, submissions[0]):
+            held.enter_context(turn_to_ask())
         player_states: dict[str | None, State] = {}
         if names := {sent.player_id for sent in submissions if sent.player_id}:
             held.enter_context(transaction.atomic())
@@ -92,6 +94,10 @@ def _record(game: Game, submissions: Sequence[Submission]) -> list[Row]:
         if drafts:
             _finish_and_save(game, drafts, tally)
     return rows
+
+
+def _will_ask(analyst: Analyst, sent: Submission) -> bool:
+    return provider.is_configured() and (sent.force_ml or not analyst.book.rules_for(sent.type))
 
 
 def _already_stored(game: Game, submissions: Sequence[Submission]) -> dict[str, Row]:

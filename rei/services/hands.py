@@ -13,8 +13,8 @@ from rest_framework.exceptions import PermissionDenied
 
 from agl.core import players
 from agl.core.api.errors import invalid
-from agl.core.files import NotText, decode_text
 from agl.core.database import release_connection
+from agl.core.files import NotText, decode_text
 from agl.core.keys import Caller
 from agl.core.models import Game, Player
 from rei.domain.hand import HandError
