@@ -29,7 +29,7 @@ def test_the_installed_command_has_its_data_templates_and_static_files(tmp_path)
         for path in [
             "admin/login/",
             "static/agl/admin.css",
-            "static/rei/rei-panel.js",
+            "static/rei/panel.js",
             "api/schema",
         ]:
             assert call("GET", f"{url}/{path}").status_code == 200
