@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import cache
+from heapq import nlargest
+from itertools import pairwise
 from typing import Any
 
 from agl.text import classifier
@@ -19,6 +21,8 @@ MIN_VERDICTS = 10
 _HOLD_OUT_EVERY = 4
 _ANCHOR_EVERY = 6
 _ANCHOR_WEIGHT = 2.0
+_NEIGHBOURS = 40
+_SHORT_LINE_PAIRS = 10  # so that a two-letter line is not the nearest to everything
 _PENALTY = 0.03
 
 
@@ -138,7 +142,8 @@ def _learn(taught: Sequence[Judged]) -> Adaptation:
         # A question that was only ever confirmed stays exactly as shipped.
         if any(likeliest(studied.opinions[question]) != given for studied, given in lessons):
             examples = [_example(studied, question, given) for studied, given in lessons]
-            shifts[question] = classifier.train([*examples, *_anchors(question)], penalty=_PENALTY)
+            examples += _anchors(question, [*_anchor_studies(), *_neighbours(taught)])
+            shifts[question] = classifier.train(examples, penalty=_PENALTY)
     return Adaptation(shifts)
 
 
@@ -152,9 +157,9 @@ def _teachable(studied: Study, correction: Correction) -> dict[Question, str]:
     return answers
 
 
-def _anchors(question: Question) -> Iterator[Example]:
+def _anchors(question: Question, others: Sequence[Study]) -> Iterator[Example]:
     """Other lines, asked to keep their very odds, so that only the corrected phrasing moves."""
-    for studied in _anchor_studies():
+    for studied in others:
         if question is not Question.FAREWELL_TYPE or studied.reading().farewell.is_farewell:
             for given, probability in open_minded(studied.opinions[question]).items():
                 yield _example(studied, question, given, probability * _ANCHOR_WEIGHT)
@@ -164,6 +169,22 @@ def _anchors(question: Question) -> Iterator[Example]:
 def _anchor_studies() -> Sequence[Study]:
     lines = labelled_lines("examples")[::_ANCHOR_EVERY]
     return [study(line.text, Speaker.PLAYER) for line in lines]
+
+
+def _neighbours(taught: Sequence[Judged]) -> list[Study]:
+    """The shipped examples that look most like the verdicts, and so are likeliest to be dragged."""
+    seen = {pair for studied, _ in taught for pair in _pairs(studied.case.evidence.line.original)}
+    texts = [line.text for line in labelled_lines("examples")]
+    nearest = nlargest(_NEIGHBOURS, texts, key=lambda text: _share_in(seen, _pairs(text)))
+    return [study(text, Speaker.PLAYER) for text in nearest]
+
+
+def _pairs(text: str) -> set[tuple[str, str]]:
+    return set(pairwise(text.lower()))
+
+
+def _share_in(seen: set[tuple[str, str]], pairs: set[tuple[str, str]]) -> float:
+    return len(pairs & seen) / (len(pairs) + _SHORT_LINE_PAIRS)
 
 
 def _example(studied: Study, question: Question, given: str, weight: float = 1.0) -> Example:

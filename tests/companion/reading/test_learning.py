@@ -44,7 +44,10 @@ PHRASINGS = {
         ["しょうがないから{}は査定してあげる", "{}くらいなら査定してあげるわよ"], GENUINE
     ),
     "en, genuine": Phrasing(
-        ["Hmph. I suppose I can audit your {}, dummy.", "Tch. Fine, I guess I can audit your {}."],
+        [
+            "Hmph. I suppose I can audit your {}, dummy.",
+            "Hmph. Fine, I can audit your {}, you dummy.",
+        ],
         GENUINE,
     ),
     "ja, sentiment": Phrasing(
