@@ -49,7 +49,8 @@ def own_thread(name: str) -> Iterator[None]:
 
 
 def start_background_work(*, runs_jobs: bool) -> None:
-    threading.Thread(target=_warm_up, name="warm-up", daemon=True).start()
+    # Not a daemon: exiting while it is inside the tokenizer's native code aborts the process.
+    threading.Thread(target=_warm_up, name="warm-up", daemon=False).start()
     if runs_jobs:
         for task, seconds in schedule.items():
             threading.Thread(
