@@ -1,12 +1,52 @@
-"""The `agl` command."""
+"""The `agl` command: Django's `manage.py`, with our own help, and no traceback for a mistake."""
 
 import os
 import sys
+from importlib import import_module
+from importlib.metadata import version
 
-from django.core.management import execute_from_command_line
+import django
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line, get_commands, load_command_class
+from django.db import OperationalError
+
+OUR_PACKAGES = ("agl", "companion", "emotion", "rei")
+FROM_DJANGO = ("migrate", "createsuperuser", "changepassword", "check")
 
 
 def main() -> None:
     # Not setdefault: a value left in the shell by another Django project must not win.
     os.environ["DJANGO_SETTINGS_MODULE"] = "agl.site.settings"
-    execute_from_command_line(["agl", *sys.argv[1:]])
+    try:
+        _run(sys.argv[1:])
+    except (ImproperlyConfigured, OperationalError) as error:
+        if "--traceback" in sys.argv:
+            raise
+        is_database = isinstance(error, OperationalError)
+        sys.exit(f"Cannot use the database: {error}" if is_database else str(error))
+
+
+def _run(arguments: list[str]) -> None:
+    match arguments:
+        case ["--version" | "version"]:
+            print(version("agl"))
+        case [] | ["--help" | "-h" | "help"]:
+            django.setup()
+            print(_overview())
+        case _:
+            import_module("agl.site.settings")  # Django would put off a mistake in them
+            execute_from_command_line(["agl", *arguments])
+
+
+def _overview() -> str:
+    apps = get_commands()
+    ours = sorted(name for name, app in apps.items() if app.partition(".")[0] in OUR_PACKAGES)
+    lines = [f"  {name:<11}{load_command_class(apps[name], name).help}" for name in ours]
+    return "\n".join(
+        [
+            "usage: agl COMMAND [--help]\n",
+            *lines,
+            f"\nDjango's commands work too, such as {', '.join(FROM_DJANGO)}.",
+            "`agl help --commands` lists them all.",
+        ]
+    )

@@ -4,34 +4,31 @@ from pathlib import Path
 from typing import Any
 
 import django_stubs_ext
-import environ
 from corsheaders.defaults import default_headers
 from django.templatetags.static import static
 from platformdirs import user_data_dir
 
-from agl.site.secret_key import stored_secret_key
+from agl.site import data_folder
+from agl.site import environment as env
 
 django_stubs_ext.monkeypatch()
 
-env = environ.Env()
-if Path(".env").is_file():
-    env.read_env(".env")
+env.load_file(Path(".env"))
 
-DATA_DIR = Path(env.str("AGL_DATA_DIR", "") or user_data_dir("agl")).expanduser().resolve()
-DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+DATA_DIR = Path(env.read("AGL_DATA_DIR", user_data_dir("agl"))).expanduser().resolve()
 
 # Security
 
-DEBUG = env.bool("AGL_DEBUG", False)
-SECRET_KEY = env.str("AGL_SECRET_KEY", "") or stored_secret_key(DATA_DIR)
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("AGL_ALLOWED_HOSTS", default=[])]
+DEBUG = env.read("AGL_DEBUG", False)
+SECRET_KEY = env.read("AGL_SECRET_KEY", "") or data_folder.secret_key(DATA_DIR)
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.read_hosts("AGL_ALLOWED_HOSTS")]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
-AGL_METRICS_TOKEN = env.str("AGL_METRICS_TOKEN", "")
-HTTPS = env.bool("AGL_HTTPS", False)
-AGL_PROXIES = env.int("AGL_PROXIES", 1 if HTTPS else 0)
+AGL_METRICS_TOKEN = env.read("AGL_METRICS_TOKEN", "")
+HTTPS = env.read("AGL_HTTPS", False)
+AGL_PROXIES = env.read("AGL_PROXIES", 1 if HTTPS else 0, ge=0)
 if HTTPS:  # a proxy in front ends TLS
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
@@ -46,18 +43,20 @@ CORS_EXPOSE_HEADERS = ["retry-after", "x-request-id"]
 
 # The product
 
-AGL_ANONYMOUS_GAME = env.str("AGL_ANONYMOUS_GAME", "")
-AGL_ANONYMOUS_REQUESTS_PER_MINUTE = env.int("AGL_ANONYMOUS_REQUESTS_PER_MINUTE", 120)
-AGL_PLAYER_REQUESTS_PER_MINUTE = env.int("AGL_PLAYER_REQUESTS_PER_MINUTE", 120)
-AGL_ANTHROPIC_API_KEY = env.str("AGL_ANTHROPIC_API_KEY", "").strip()
-AGL_ANTHROPIC_BASE_URL = env.str("AGL_ANTHROPIC_BASE_URL", "") or "https://api.anthropic.com"
-AGL_FAST_MODEL = env.str("AGL_FAST_MODEL", "") or "claude-haiku-5-5"
-AGL_STRONG_MODEL = env.str("AGL_STRONG_MODEL", "") or "claude-sonnet-5-5"
-AGL_MODEL_TIMEOUT_SECONDS = env.float("AGL_MODEL_TIMEOUT_SECONDS", 10)
-AGL_REVIEW_SAMPLE_RATE = env.float("AGL_REVIEW_SAMPLE_RATE", 0.02)
-AGL_JOB_THREADS = env.int("AGL_JOB_THREADS", 8)
-AGL_WEB_THREADS = env.int("AGL_WEB_THREADS", 48)
-AGL_DATABASE_POOL_SIZE = env.int("AGL_DATABASE_POOL_SIZE", 6)
+AGL_ANONYMOUS_GAME = env.read("AGL_ANONYMOUS_GAME", "")
+AGL_ANONYMOUS_REQUESTS_PER_MINUTE = env.read("AGL_ANONYMOUS_REQUESTS_PER_MINUTE", 120, ge=1)
+AGL_PLAYER_REQUESTS_PER_MINUTE = env.read("AGL_PLAYER_REQUESTS_PER_MINUTE", 120, ge=1)
+AGL_ANTHROPIC_API_KEY = env.read("AGL_ANTHROPIC_API_KEY", "")
+AGL_ANTHROPIC_BASE_URL = (
+    env.read_url("AGL_ANTHROPIC_BASE_URL", "https", "http") or "https://api.anthropic.com"
+)
+AGL_FAST_MODEL = env.read("AGL_FAST_MODEL", "claude-haiku-5-5")
+AGL_STRONG_MODEL = env.read("AGL_STRONG_MODEL", "claude-sonnet-5-5")
+AGL_MODEL_TIMEOUT_SECONDS = env.read("AGL_MODEL_TIMEOUT_SECONDS", 10.0, gt=0, le=600)
+AGL_REVIEW_SAMPLE_RATE = env.read("AGL_REVIEW_SAMPLE_RATE", 0.02, ge=0, le=1)
+AGL_JOB_THREADS = env.read("AGL_JOB_THREADS", 8, ge=1)
+AGL_WEB_THREADS = env.read("AGL_WEB_THREADS", 48, ge=1)
+AGL_DATABASE_POOL_SIZE = env.read("AGL_DATABASE_POOL_SIZE", 6, ge=2)
 
 # Django
 
@@ -123,9 +122,8 @@ WHITENOISE_USE_FINDERS = True
 # Database
 
 DATABASES: dict[str, dict[str, Any]] = {
-    "default": env.db_url_config(url)
-    if (url := env.str("DATABASE_URL", ""))
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "agl.sqlite3"}
+    "default": env.read_database("DATABASE_URL")
+    or {"ENGINE": "django.db.backends.sqlite3", "NAME": data_folder.sqlite_file(DATA_DIR)}
 }
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # IMMEDIATE makes writers queue at BEGIN, where they can wait, instead of failing midway.
@@ -140,7 +138,7 @@ else:
 
 # Celery only wakes workers: job rows hold the work, so a lost message loses nothing.
 
-CELERY_BROKER_URL = REDIS_URL = env.str("REDIS_URL", "")
+CELERY_BROKER_URL = REDIS_URL = env.read_url("REDIS_URL", "redis", "rediss", "redis+socket")
 CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_timeout": 3, "socket_connect_timeout": 1}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_PUBLISH_RETRY = False
@@ -148,14 +146,15 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 
-# Mail: budget warnings go to AGL_ADMIN_EMAILS, or to the log where no server is set.
+# Mail: budget warnings go to AGL_ADMIN_EMAILS, or to standard output if no server is set.
 
-ADMINS = [(address, address) for address in env.list("AGL_ADMIN_EMAILS", default=[])]
-SERVER_EMAIL = DEFAULT_FROM_EMAIL = env.str("AGL_FROM_EMAIL", "") or "agl@localhost"
+ADMINS = [(address, address) for address in env.read_list("AGL_ADMIN_EMAILS")]
+SERVER_EMAIL = DEFAULT_FROM_EMAIL = env.read("AGL_FROM_EMAIL", "agl@localhost")
 EMAIL_SUBJECT_PREFIX = "[AGL] "
 EMAIL_TIMEOUT = 10
-vars().update(env.email_url_config(env.str("EMAIL_URL", "") or "consolemail://"))
+vars().update(env.read_mail_server("EMAIL_URL"))
 
+LOG_LEVELS = "(?i)^(debug|info|warning|error|critical)$"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
@@ -163,7 +162,7 @@ LOGGING = {
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
-        "agl": {"level": env.str("AGL_LOG_LEVEL", "").upper() or "INFO"},
+        "agl": {"level": env.read("AGL_LOG_LEVEL", "INFO", pattern=LOG_LEVELS).upper()},
         # Django's own handler would mail request data, keys included, to the admins.
         "django": {"handlers": [], "level": "ERROR"},
     },

@@ -12,7 +12,7 @@ from companion.reader import warm_up
 
 
 class Command(DatabaseCommand):
-    help = "Fill a separate demo game with sample players. It calls no model and is safe to repeat."
+    help = "Fill a separate game with sample players. It is free, and safe to repeat."
 
     def handle(self, *args: Any, **options: Any) -> None:
         game = demo_game()
