@@ -3,12 +3,12 @@ from datetime import date
 from django.db import models
 from django.utils import timezone
 
+from agl.core.choices import choices_of
 from agl.core.ids import new_id
 from agl.core.models import Game, Player
 from companion.domain import affection
 from companion.domain.affection import Reason, Stage
 from companion.domain.loops import Criterion, Intervention, Loop, Outcome
-from companion.models.choices import choices_of
 
 
 class Conversation(models.Model):

@@ -4,12 +4,12 @@ from datetime import date
 from django.db import models
 from django.utils import timezone
 
+from agl.core.choices import choices_of
 from agl.core.ids import new_id
 from agl.core.models import Game, Job, Player
 from companion.domain.intents import Intent
 from companion.domain.reading import Reading, Speaker
 from companion.domain.turns import Turn
-from companion.models.choices import choices_of
 from companion.models.conversations import Conversation, SentimentLoop
 
 

@@ -3,10 +3,10 @@
 from django.db import models
 from django.utils import timezone
 
+from agl.core.choices import choices_of
 from agl.core.models import Game, Job
 from companion.domain.reading import Correction, Speaker
 from companion.domain.review import ReviewReason
-from companion.models.choices import choices_of
 from companion.models.messages import Message
 
 

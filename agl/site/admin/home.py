@@ -12,11 +12,7 @@ def home_context(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any
         context |= budget.headline(None)
     if request.user.has_perm("companion.review_lines"):
         context["review"] = {
-            "waiting": _capped(queue.size(queue.Scope())),
+            "waiting": queue.size_in_words(queue.Scope()),
             "crises": queue.size(queue.Scope(reason=ReviewReason.CRISIS)),
         }
     return context | {"title": "Today"}
-
-
-def _capped(size: int) -> str:
-    return f"Over {queue.MOST_COUNTED:,}" if size > queue.MOST_COUNTED else f"{size:,}"

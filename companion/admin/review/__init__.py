@@ -1,3 +1,3 @@
-from companion.admin.review import charts, desk, lists, versions
+from companion.admin.review import charts, desk, export, lists, versions
 
-__all__ = ["charts", "desk", "lists", "versions"]
+__all__ = ["charts", "desk", "export", "lists", "versions"]

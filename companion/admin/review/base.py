@@ -70,7 +70,3 @@ def render(
 
 def whole_number(text: str | None, default: int = 0) -> int:
     return int(text) if text and text.isascii() and text.isdigit() and len(text) < 16 else default
-
-
-def capped(count: int) -> str:
-    return f"{queue.MOST_COUNTED:,}+" if count > queue.MOST_COUNTED else f"{count:,}"

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from agl.core.admin.pages import staff_page
 from companion.admin.review import actions
-from companion.admin.review.base import REVIEW, Filters, capped, render, whole_number
+from companion.admin.review.base import REVIEW, Filters, render, whole_number
 from companion.admin.review.card import Card
 from companion.admin.review.sitting import Sitting
 from companion.domain.review import ReviewReason
@@ -33,15 +33,12 @@ def desk(request: HttpRequest) -> HttpResponse:
     card = _card(request, filters.scope, sitting)
     midnight = datetime.combine(timezone.now().date(), time(), UTC)
     today = Verdict.objects.standing().filter(reviewer=reviewer, created_at__gte=midnight)
-    waiting = queue.size(filters.scope)
-    # Whatever the filters, a crisis is not out of sight.
-    crises = queue.size(queue.Scope(reason=ReviewReason.CRISIS))
     context = {
         "card": card,
         "colleague": queue.hold(card.item, reviewer) if card else "",
-        "waiting": capped(waiting),
-        "is_empty": not waiting,
-        "crises": capped(crises) if crises else "",
+        "waiting": queue.size_in_words(filters.scope),
+        # Whatever the filters, a crisis is not out of sight.
+        "crises": queue.size_in_words(queue.Scope(reason=ReviewReason.CRISIS)),
         "done_today": today.count(),
         "can_undo": sitting.can_undo,
     }

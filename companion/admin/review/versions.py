@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from agl.core.admin.pages import staff_page
 from agl.core.models import Game
 from companion.admin.review.base import RETRAIN, Filters, render, whole_number
-from companion.admin.review.lists import Page
+from companion.admin.review.paging import Page
 from companion.models import ModelVersion, Verdict
 from companion.services.review import retraining
 from companion.services.review.verdicts import Refused

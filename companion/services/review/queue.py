@@ -66,6 +66,11 @@ def size(scope: Scope) -> int:
     return waiting(scope).values("pk")[: MOST_COUNTED + 1].count()
 
 
+def size_in_words(scope: Scope) -> str:
+    count = size(scope)
+    return f"{MOST_COUNTED:,}+" if count > MOST_COUNTED else f"{count:,}"
+
+
 def next_for(reviewer: str, scope: Scope, skipped: Collection[int]) -> ReviewItem | None:
     """Passes over what a colleague has on screen, until nothing else is left."""
     items = waiting(scope).exclude(pk__in=skipped).select_related("game")

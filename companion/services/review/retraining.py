@@ -10,10 +10,11 @@ from agl.core import fresh, jobs
 from agl.core.models import Game, Job
 from companion.domain.persona import Persona
 from companion.domain.reading import Speaker
-from companion.models import ModelVersion, Verdict
+from companion.models import ModelVersion
 from companion.reader import Adaptation, learning
 from companion.services import characters
-from companion.services.review.verdicts import Refused, with_text
+from companion.services.review.queue import Scope
+from companion.services.review.verdicts import Refused, within
 
 JOB_KIND = "companion.retrain"
 LEASE_SECONDS = 600
@@ -60,7 +61,7 @@ def _lessons(game: Game) -> Iterator[learning.Verdict]:
     def persona_of(slug: str) -> Persona | None:
         return characters.find_persona(game, slug)
 
-    latest = with_text(Verdict.objects.filter(item__game=game).standing())[:MOST_VERDICTS]
+    latest = within(Scope(game)).standing()[:MOST_VERDICTS]
     for verdict in reversed(list(latest)):
         if (text := vars(verdict)["text"]) and (persona := persona_of(verdict.item.character)):
             speaker = Speaker(verdict.item.speaker)

@@ -4,13 +4,14 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import OuterRef, QuerySet, Subquery, Sum
+from django.db.models import OuterRef, Subquery, Sum
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from companion.domain.reading import Correction, Reading
 from companion.domain.review import ReviewReason, keeping_crisis, merged, spelled_out
 from companion.models import AffectionEntry, Message, ReviewFlag, ReviewItem, Verdict
+from companion.models.review import VerdictQuerySet
 from companion.services.review import queue, repairs
 
 
@@ -113,8 +114,11 @@ def affection_moved_by(verdict: Verdict) -> int:
     return int(entries.aggregate(total=Sum("delta", default=0))["total"])
 
 
-def with_text(verdicts: QuerySet[Verdict]) -> QuerySet[Verdict]:
-    """Adds `text`: the line that was judged, or one like it, or None once all are deleted."""
+def within(scope: queue.Scope) -> VerdictQuerySet:
+    """Each has `text`: the line that was judged, or one like it, or None once all are deleted."""
+    verdicts = Verdict.objects.filter(scope.of_items("item__"))
+    if scope.reason:
+        verdicts = verdicts.filter(reasons__icontains=scope.reason)  # SQLite has no JSON "contains"
     alike = ReviewFlag.objects.filter(item=OuterRef("item")).values("message__text")[:1]
     return verdicts.select_related("item__game").annotate(
         text=Coalesce("message__text", Subquery(alike))

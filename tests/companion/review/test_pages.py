@@ -108,7 +108,7 @@ def test_lists_take_as_many_queries_for_many_rows_as_for_few(api, desk):
 
 
 def test_the_list_has_pages(api, desk, monkeypatch):
-    monkeypatch.setattr("companion.admin.review.lists.PER_PAGE", 2)
+    monkeypatch.setattr("companion.admin.review.paging.PER_PAGE", 2)
     for text in ["One", "Two", "Three"]:
         report(api, text)
     assert "page=2" in desk.get("queue/").text
