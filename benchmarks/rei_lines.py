@@ -14,7 +14,7 @@ from rich.console import Console
 from rich.table import Table
 
 from rei.domain.narration.bank import Locale
-from rei.domain.narration.narrator import Narration
+from rei.domain.narration.narrator import Remark
 from rei.domain.narration.replay import Replay
 from rei.domain.readers import ReadHand, read_hands
 from rei.lines import narrator_for
@@ -22,7 +22,7 @@ from rei.lines import narrator_for
 WINDOW = 10
 
 
-def narrations(replays: list[Replay], locale: Locale) -> Iterator[tuple[Narration, float]]:
+def narrations(replays: list[Replay], locale: Locale) -> Iterator[tuple[Remark, float]]:
     narrator = narrator_for(locale)
     for replay in replays:
         for step in range(len(replay.spots)):

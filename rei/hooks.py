@@ -1,14 +1,23 @@
 from datetime import datetime
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from agl.core import registry
 from agl.core.models import Game, Player
-from rei.coaching import lexicon
+from rei.lexicon import lexicon
 from rei.lines import line_bank
-from rei.models import LiveSession, Mistake, Narration, Rejection
-from rei.services import coach, credits, hands, live, narrations, online, preferences, subscriptions
+from rei.models import Hand, LiveSession, Mistake, Narration, RejectedReply
+from rei.services import (
+    coach,
+    credits,
+    delivery,
+    hands,
+    live,
+    narrations,
+    preferences,
+    subscriptions,
+)
 
 registry.audits["credits"] = credits.audit
 registry.erasers["rei credits"] = credits.keep_anonymous_totals
@@ -21,7 +30,7 @@ def export(player: Player) -> dict[str, Any]:
         "hands": hands.export(player),
         "narrations": narrations.export(player),
         "live_session": live.export(player),
-        "online_answers": online.export(player),
+        "online_answers": delivery.export(player),
         "rejected_replies": coach.export(player),
         "subscription": subscriptions.export(player),
         "credits": credits.export(player),
@@ -32,6 +41,13 @@ def export(player: Player) -> dict[str, Any]:
 @registry.expired_rows.register("rei narrations")
 def old_narrations(game: Game, cutoff: datetime) -> QuerySet[Narration]:
     return Narration.objects.filter(game=game, created_at__lt=cutoff)
+
+
+@registry.expired_rows.register("rei hands")
+def unwatched_hands(game: Game, cutoff: datetime) -> QuerySet[Hand]:
+    """A hand that is still being replayed stays, however long ago it was imported."""
+    replayed = Narration.objects.filter(hand=OuterRef("pk"), created_at__gte=cutoff)
+    return Hand.objects.filter(~Exists(replayed), game=game, created_at__lt=cutoff)
 
 
 @registry.expired_rows.register("rei live sessions")
@@ -45,8 +61,8 @@ def old_mistakes(game: Game, cutoff: datetime) -> QuerySet[Mistake]:
 
 
 @registry.expired_rows.register("rei rejected replies")
-def old_rejections(game: Game, cutoff: datetime) -> QuerySet[Rejection]:
-    return Rejection.objects.filter(game=game, created_at__lt=cutoff)
+def old_rejected_replies(game: Game, cutoff: datetime) -> QuerySet[RejectedReply]:
+    return RejectedReply.objects.filter(game=game, created_at__lt=cutoff)
 
 
 @registry.warm_ups.register("rei lines")

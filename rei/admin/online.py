@@ -6,12 +6,12 @@ from django.http import HttpRequest
 from django.utils.safestring import SafeString
 
 from agl.core.admin.base import LargeTableAdmin, ReadOnlyAdmin, pretty_json
-from rei.models import Preferences, Rejection
+from rei.models import Preferences, RejectedReply
 from rei.models.online import REASON_NAMES
 
 
-@admin.register(Rejection)
-class RejectionAdmin(ReadOnlyAdmin):
+@admin.register(RejectedReply)
+class RejectedReplyAdmin(ReadOnlyAdmin):
     icon = "gpp_maybe"
     list_display = ["created_at", "game", "item", "reason", "words", "key_line"]
     list_filter = ["game", "reason", "item", "created_at"]
@@ -34,12 +34,12 @@ class RejectionAdmin(ReadOnlyAdmin):
         return response
 
     @admin.display(description="Key line")
-    def key_line(self, rejection: Rejection) -> str:
+    def key_line(self, rejection: RejectedReply) -> str:
         reply = rejection.reply
         return str(reply.get("keyLine", ""))[:120] if isinstance(reply, dict) else ""
 
     @admin.display(description="Reply")
-    def whole_reply(self, rejection: Rejection) -> SafeString:
+    def whole_reply(self, rejection: RejectedReply) -> SafeString:
         return pretty_json(rejection.reply)
 
 

@@ -11,7 +11,8 @@ from agl.core.api.views import ApiView
 from rei.domain.hand import HandError
 from rei.domain.narration.bank import Locale
 from rei.domain.narration.narrator import Tier
-from rei.domain.online.case import Told, step_of
+from rei.domain.online.case import Told
+from rei.domain.online.digests import step_of
 from rei.models import Hand, OnlineAnswer
 from rei.schemas.context import ReiContext
 from rei.schemas.narration import Narration, NarrationOptions, PollQuery
@@ -23,7 +24,7 @@ from rei.schemas.replay import (
     StepNarration,
     StepQuery,
 )
-from rei.services import hands, live, online, preferences, replays
+from rei.services import delivery, hands, live, online, preferences, replays
 
 
 class NarrationView(ApiView):
@@ -125,4 +126,4 @@ class PollView(ApiView):
         """
         wait_ms = self.query(PollQuery).wait_ms
         answer = self.caller.get(OnlineAnswer.objects.select_related("game", "player"), id)
-        return Response(online.collect(answer, wait_ms))
+        return Response(delivery.collect(answer, wait_ms))

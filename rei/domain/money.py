@@ -30,3 +30,8 @@ def as_number(amount: Chips) -> int | float:
 def format_chips(amount: Chips) -> str:
     """The amount as people write it: 1,500, or 2.50."""
     return f"{amount:,.0f}" if amount == amount.to_integral_value() else f"{amount:,.2f}"
+
+
+def format_net(amount: Chips) -> str:
+    """With its sign: +1,500, or -2.50."""
+    return ("+" if amount > 0 else "") + format_chips(amount)

@@ -1,8 +1,9 @@
-"""Tapes and their parts as plain JSON values, with camelCase keys."""
+"""Tapes, facts and their parts as plain JSON values, with camelCase keys."""
 
 from dataclasses import fields, is_dataclass
 from decimal import Decimal
 from enum import Enum
+from functools import cache
 from typing import Any
 
 from pydantic.alias_generators import to_camel
@@ -11,9 +12,13 @@ from rei.domain.cards import Card
 from rei.domain.money import as_number
 from rei.domain.tape import TAPE_VERSION, Event, Tape
 
+SHARE_DECIMALS = 4
+
 
 def plain(value: object) -> Any:
     match value:
+        case None:
+            return None
         case Card():
             return str(value)
         case Decimal():
@@ -29,5 +34,20 @@ def plain(value: object) -> Any:
     return _fields(value) if is_dataclass(value) else value
 
 
-def _fields(value: Any) -> dict[str, Any]:
-    return {to_camel(field.name): plain(getattr(value, field.name)) for field in fields(value)}
+def plain_figures(value: object) -> dict[str, Any]:
+    """A dataclass with its shares rounded, leaving out what is not known."""
+    return {
+        key: round(part, SHARE_DECIMALS) if isinstance(part, float) else part
+        for key, part in _fields(value).items()
+        if part is not None
+    }
+
+
+def _fields(value: object) -> dict[str, Any]:
+    kind: type = type(value)
+    return {key: plain(getattr(value, name)) for name, key in _keys(kind).items()}
+
+
+@cache
+def _keys(kind: type) -> dict[str, str]:
+    return {field.name: to_camel(field.name) for field in fields(kind)}

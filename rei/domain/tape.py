@@ -71,10 +71,6 @@ class TableState:
     def seat(self, chair: int) -> SeatState:
         return {seat.chair: seat for seat in self.seats}[chair]
 
-    @property
-    def in_hand(self) -> tuple[SeatState, ...]:
-        return tuple(seat for seat in self.seats if not seat.folded)
-
     def seen_by(self, chair: int | None) -> Self:
         seats = (s if s.shown or s.chair == chair else replace(s, cards=()) for s in self.seats)
         return replace(self, seats=tuple(seats))

@@ -1,7 +1,7 @@
 from rei.models.credits import Account, CreditEntry, Plan
 from rei.models.hands import Hand
 from rei.models.narrations import LiveSession, Narration
-from rei.models.online import OnlineAnswer, Rejection
+from rei.models.online import OnlineAnswer, RejectedReply
 from rei.models.preferences import Mistake, Preferences
 
 __all__ = [
@@ -14,5 +14,5 @@ __all__ = [
     "OnlineAnswer",
     "Plan",
     "Preferences",
-    "Rejection",
+    "RejectedReply",
 ]

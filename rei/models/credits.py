@@ -65,11 +65,11 @@ class Account(models.Model):
         Player, models.CASCADE, primary_key=True, related_name="rei_account"
     )
     plan = models.ForeignKey(Plan, models.RESTRICT, null=True, blank=True, related_name="accounts")
-    anchor = models.DateTimeField(
+    billing_anchor = models.DateTimeField(
         "periods run from", null=True, blank=True, help_text="Each lasts a calendar month."
     )
     period_end = models.DateTimeField(null=True, blank=True)
-    granted = models.PositiveIntegerField("granted this period", default=0)
+    granted_this_period = models.PositiveIntegerField(default=0)
     free_key_lines_used = models.PositiveIntegerField(default=0)
     monthly = models.PositiveIntegerField("monthly credits", default=0)
     purchased = models.PositiveBigIntegerField("purchased credits", default=0)

@@ -35,7 +35,7 @@ class Hand(models.Model):
         default=False,
         help_text="The game's server sent this hand, so its player may not look from other seats.",
     )
-    steps = models.PositiveSmallIntegerField()
+    step_count = models.PositiveSmallIntegerField()
     total_pot = models.DecimalField(max_digits=16, decimal_places=2)
     results = models.JSONField(help_text="Each seat's chair, name and net.")
     currency = models.CharField(max_length=3, blank=True)
@@ -52,6 +52,7 @@ class Hand(models.Model):
         indexes = [
             models.Index(fields=["game", "-id"], name="hands_of_game"),
             models.Index(fields=["player", "-id"], name="hands_of_player"),
+            models.Index(fields=["game", "created_at"], name="hands_by_age"),
         ]
 
     def __str__(self) -> str:

@@ -4,11 +4,11 @@ from django.utils import timezone
 
 from agl.core.ids import new_id
 from agl.core.models import Game, Job, Player
-from rei.domain.online.faults import Reason
+from rei.domain.online.faults import FaultReason
 from rei.models.credits import ITEM_NAMES
 from rei.models.narrations import Narration
 
-REASON_NAMES = {reason.value: reason.replace("_", " ").capitalize() for reason in Reason}
+REASON_NAMES = {each.value: each.replace("_", " ").capitalize() for each in FaultReason}
 
 
 class OnlineAnswer(models.Model):
@@ -28,7 +28,7 @@ class OnlineAnswer(models.Model):
         Job, models.DO_NOTHING, null=True, related_name="+", db_constraint=False, db_index=False
     )
     started_job = models.BooleanField(default=False)
-    lite = models.JSONField(help_text="The first response, which a poll repeats.")
+    lite_response = models.JSONField(help_text="The first response, which a poll repeats.")
     reply = models.JSONField(null=True, blank=True, help_text="Set when it is delivered.")
     charged = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
@@ -47,13 +47,13 @@ class OnlineAnswer(models.Model):
         return f"{self.get_item_display()} for {self.player}"
 
 
-class Rejection(models.Model):
+class RejectedReply(models.Model):
     """A reply that failed its check, and so was never shown."""
 
     id = models.UUIDField(primary_key=True, default=new_id, editable=False)
     game = models.ForeignKey(Game, models.CASCADE, related_name="+", db_index=False)
     player = models.ForeignKey(
-        Player, models.CASCADE, related_name="rei_rejections", null=True, blank=True
+        Player, models.CASCADE, related_name="rei_rejected_replies", null=True, blank=True
     )
     job_id = models.UUIDField("job", unique=True)
     item = models.CharField(max_length=16, choices=ITEM_NAMES)
@@ -63,9 +63,8 @@ class Rejection(models.Model):
     created_at = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:
-        verbose_name = "rejected reply"
         verbose_name_plural = "rejected replies"
-        indexes = [models.Index(fields=["game", "created_at"], name="rejections_of_game")]
+        indexes = [models.Index(fields=["game", "created_at"], name="rejected_replies_of_game")]
 
     def __str__(self) -> str:
         return self.get_reason_display()

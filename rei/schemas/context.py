@@ -10,7 +10,7 @@ from agl.core.names import fold
 from rei.domain.facts.spot import Mode, Move, Outcome, Player, Spot
 from rei.domain.hand import BOARD_SIZES, MAX_SEATS, ActionType, HandError, Phase, Table
 from rei.domain.money import ZERO, format_chips
-from rei.domain.readers.spec_json import Amount, CardList, Name, SignedAmount
+from rei.domain.readers.fields import Amount, CardList, Name, SignedAmount
 from rei.domain.tape import EventType
 from rei.schemas.narration import ViewOptions
 
@@ -189,7 +189,8 @@ class ReiContext(ViewOptions):
             return None
         moves_chips = event.action_type not in (ActionType.CHECK, ActionType.FOLD)
         amount = (event.amount_to or None) if moves_chips else None
-        return Move(self.street, chair, event.action_type, amount, event.action_type == "ALLIN")
+        all_in = event.action_type is ActionType.ALLIN
+        return Move(self.street, chair, event.action_type, amount, all_in)
 
     def _outcome(self) -> Outcome:
         result, event = self.result or ContextResult(), self.last_event

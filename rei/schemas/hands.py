@@ -56,7 +56,7 @@ class HandSummary(CamelSchema):
             id=hand.id,
             source=Source(hand.source),
             source_id=hand.source_id,
-            steps=hand.steps,
+            steps=hand.step_count,
             total_pot=as_number(hand.total_pot),
             players=hand.results,
             hero_chair=hand.hero_chair,

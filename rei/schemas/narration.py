@@ -17,8 +17,8 @@ from agl.core.api.schemas import (
 from rei.domain.narration.bank import Locale
 from rei.domain.narration.moments import Moment, StatusTag, View
 from rei.domain.narration.narrator import Briefing, Silence, Tier
-from rei.domain.narration.plain import plain_figures
 from rei.domain.online.faults import DowngradeReason
+from rei.domain.plain import plain_figures
 
 
 def _language(value: Any) -> Any:

@@ -11,10 +11,9 @@ from rei.domain.hand import ActionType, Phase
 from rei.domain.money import as_number
 from rei.domain.narration.branch import Branch, Choice
 from rei.domain.narration.narrator import Briefing
-from rei.domain.narration.plain import plain_figures
 from rei.domain.narration.report import Report, Review
-from rei.domain.plain import plain
-from rei.domain.readers.spec_json import Amount
+from rei.domain.plain import plain, plain_figures
+from rei.domain.readers.fields import Amount
 from rei.schemas.hands import HeroQuery, Number, ReplayTape
 from rei.schemas.narration import Narration, NarrationOptions, ViewOptions
 
@@ -54,7 +53,7 @@ class StepNarration(Narration):
     step: int
 
 
-class Line(CamelSchema):
+class BranchLine(CamelSchema):
     """The table just after an action."""
 
     action_type: ActionType
@@ -70,8 +69,8 @@ class Line(CamelSchema):
 class BranchNarration(StepNarration):
     label: str
     depth: int = Field(description="How many actions were supplied.")
-    real: Line
-    branch: Line
+    real: BranchLine
+    branch: BranchLine
     tape: ReplayTape = Field(description="The hand as it would have gone, up to the next card.")
     steps: list[StepNarration] = Field(description="Each step of that tape from `step` on.")
 

@@ -60,17 +60,17 @@ def post(
 
 def open_period(account: Account) -> None:
     now = timezone.now()
-    account.anchor = account.anchor or now
-    account.period_end = billing.period_end(account.anchor, now)
+    account.billing_anchor = account.billing_anchor or now
+    account.period_end = billing.period_end(account.billing_anchor, now)
     top_up(account)
 
 
 def top_up(account: Account) -> None:
     """Grant whatever the plan gives beyond what this period has had."""
     assert account.plan is not None
-    owed = account.plan.monthly_credits - account.granted
+    owed = account.plan.monthly_credits - account.granted_this_period
     if owed > 0:
-        account.granted += owed
+        account.granted_this_period += owed
         post(account, CreditEntry.Reason.GRANT, monthly=owed, note=account.plan.name)
     else:
         account.save()
@@ -81,9 +81,9 @@ def _period_has_ended(account: Account) -> bool:
 
 
 def _close_period(account: Account) -> None:
-    account.period_end, account.granted, account.free_key_lines_used = None, 0, 0
+    account.period_end, account.granted_this_period, account.free_key_lines_used = None, 0, 0
     if account.plan is None:
-        account.anchor = None
+        account.billing_anchor = None
     if account.monthly:
         post(account, CreditEntry.Reason.EXPIRY, monthly=-account.monthly)
     else:

@@ -1,22 +1,25 @@
 """Puts a case to the model, and checks what comes back."""
 
 from dataclasses import asdict
+from functools import cache
+from importlib.resources import files
 from typing import Any
 
 from django.conf import settings
 from pydantic import TypeAdapter
 
 from agl.core.models import Feature, Job, Player
+from agl.core.shipped import read_toml
 from agl.llm import asking
 from agl.llm.purposes import Fallback, InvalidReply, Purpose, fallback_of
 from agl.llm.questions import Question, data_turn
-from rei.coaching import lexicon, prompts
 from rei.domain.online.billing import Item
 from rei.domain.online.case import Case
-from rei.domain.online.faults import Fault, Reason
+from rei.domain.online.faults import Fault, FaultReason
 from rei.domain.online.reply import Rejected, Terms, checked, reply_schema
 from rei.domain.online.student import Student
-from rei.models import Rejection
+from rei.lexicon import lexicon
+from rei.models import RejectedReply
 
 CACHE_SECONDS = 7 * 24 * 60 * 60
 LINE_TOKENS = 600
@@ -33,7 +36,7 @@ def ask(player: Player, case: Case, student: Student) -> asking.Ticket:
 
 
 def export(player: Player) -> list[Any]:
-    return list(player.rei_rejections.order_by("pk").values("created_at", "reason", "reply"))
+    return list(player.rei_rejected_replies.order_by("pk").values("created_at", "reason", "reply"))
 
 
 def _terms(case: Case) -> Terms:
@@ -43,8 +46,13 @@ def _terms(case: Case) -> Terms:
     return Terms(case.evidence, highlights, case.item.is_deep)
 
 
+@cache
+def _prompts() -> dict[str, Any]:
+    return read_toml(files("rei") / "data" / "online" / "prompts.toml")
+
+
 def _question(case: Case, student: Student, terms: Terms) -> Question:
-    text, briefing, is_deep = prompts(), case.briefing, case.item.is_deep
+    text, briefing, is_deep = _prompts(), case.briefing, case.item.is_deep
     system = [
         text["voice"],
         text["modes"][briefing.spot.mode],
@@ -74,11 +82,11 @@ def _read(document: Any, job: Job) -> dict[str, Any]:
 def _end(job: Job) -> None:
     """A refusal, or a reply that was cut off or is not JSON, never reaches `_read`."""
     if fallback_of(job) is Fallback.INVALID_REPLY:
-        _note_rejection(job, Fault(Reason.MALFORMED), None)
+        _note_rejection(job, Fault(FaultReason.MALFORMED), None)
 
 
 def _note_rejection(job: Job, fault: Fault, document: Any) -> None:
-    rejection = Rejection(
+    rejection = RejectedReply(
         game_id=job.game_id,
         player_id=job.player_id,
         job_id=job.pk,
@@ -87,7 +95,7 @@ def _note_rejection(job: Job, fault: Fault, document: Any) -> None:
         words=fault.words[:200],
         reply=document,
     )
-    Rejection.objects.bulk_create([rejection], ignore_conflicts=True)  # the first reason stands
+    RejectedReply.objects.bulk_create([rejection], ignore_conflicts=True)  # the first reason stands
 
 
 NARRATE = Purpose("rei.narrate", Feature.REI, _read, _end, CACHE_SECONDS)

@@ -135,7 +135,7 @@ def _row(read: ReadHand) -> Hand:
         source_id=read.source_id,
         spec=spec,
         hero_chair=tape.hero_chair,
-        steps=len(tape.events),
+        step_count=len(tape.events),
         total_pot=tape.total_pot,
         results=[
             {"chair": seat.chair, "name": seat.name, "net": plain(nets.get(seat.chair))}

@@ -20,7 +20,7 @@ from rei.domain.narration.narrator import Briefing
 from rei.lines import narrator_for
 from rei.models import LiveSession, Narration
 from rei.services import mood
-from rei.services.narrations import Entry, Logged
+from rei.services.narrations import LogEntry, Logged
 
 _MEMORY = TypeAdapter(Memory)
 
@@ -36,7 +36,7 @@ class Ask:
 
 
 def narrate(game: Game, ask: Ask) -> Logged[Briefing]:
-    entry = Entry(game, Narration.Kind(ask.spot.mode), live_hand_id=ask.hand_id)
+    entry = LogEntry(game, Narration.Kind(ask.spot.mode), live_hand_id=ask.hand_id)
     is_live = ask.spot.mode is Mode.LIVE
     if ask.player_id is not None and is_live and ask.view is View.KEY:
         return _unsolicited(entry, ask, ask.player_id)
@@ -47,7 +47,7 @@ def narrate(game: Game, ask: Ask) -> Logged[Briefing]:
     return Logged(briefing, entry.log(briefing, player))
 
 
-def _unsolicited(entry: Entry, ask: Ask, player_id: str) -> Logged[Briefing]:
+def _unsolicited(entry: LogEntry, ask: Ask, player_id: str) -> Logged[Briefing]:
     if ask.spot.hero and ask.spot.hero.cards:
         analyse(ask.spot)  # Equity is slow and cached, so it is worked out before the lock.
     with transaction.atomic():

@@ -11,7 +11,7 @@ from agl.core import bulk, usage
 from agl.core.ids import new_id
 from agl.core.models import Feature, Game, Player
 from rei.domain.narration.narrator import Briefing, Tier
-from rei.domain.narration.plain import plain_figures
+from rei.domain.plain import plain_figures
 from rei.models import Hand, Narration
 
 T = TypeVar("T")
@@ -28,7 +28,7 @@ class Logged(Generic[T]):
 
 
 @dataclass(frozen=True)
-class Entry:
+class LogEntry:
     """Where a narration belongs. Make it first: it also times the work."""
 
     game: Game

@@ -1,4 +1,4 @@
-"""Decides who gets an Online answer, and charges for it when it is delivered.
+"""Decides who gets an Online answer, and starts it.
 
 Asking holds the price, so that a player cannot start more calls than they could pay for. Only
 delivery spends it. Both happen under the player's lock, and neither waits for the model.
@@ -13,25 +13,22 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from agl.core import jobs, players, throttle, usage
-from agl.core.models import Feature, Game, Job, Player
-from agl.llm.purposes import fallback_of, price_paid, reply_of
+from agl.core import throttle, usage
+from agl.core.models import Game, Job, Player
 from rei.domain.narration.moments import StatusTag
-from rei.domain.narration.narrator import Tier
 from rei.domain.online.billing import Item
-from rei.domain.online.case import Case, Told, case_of, deal_of, digest
+from rei.domain.online.case import Case, Told, case_of
+from rei.domain.online.digests import deal_of, digest
 from rei.domain.online.faults import DowngradeReason
-from rei.domain.online.reply import labelled
 from rei.domain.online.student import Student
-from rei.models import Account, CreditEntry, Hand, Narration, OnlineAnswer
-from rei.services import accounts, coach, credits, preferences
+from rei.models import Account, CreditEntry, Hand, OnlineAnswer
+from rei.services import accounts, coach, credits, delivery, preferences
+from rei.services.delivery import Body
 
 #: How long a finished answer that nobody has collected keeps its hold on the player's credits.
 HOLD = timedelta(seconds=30)
 #: Each language or change of preferences rewrites a paid answer for free, up to this many times.
 MAX_VERSIONS = 6
-
-Body = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -53,38 +50,20 @@ def request(order: Order, wait_ms: int) -> Body:
         return order.lite | {"downgradeReason": DowngradeReason.NO_PLAYER}
     account = accounts.standing(order.game, order.player_id)
     if account.plan is None:
-        return _lite(order.lite, account, DowngradeReason.NO_SUBSCRIPTION)
+        return delivery.lite_body(order.lite, account, DowngradeReason.NO_SUBSCRIPTION)
     if order.narration_id is None:
         return _throttled(order, account, wait_ms)
     if order.lite["statusTag"] == StatusTag.COOL_DOWN:
-        return _lite(order.lite, account, DowngradeReason.COOL_DOWN)
+        return delivery.lite_body(order.lite, account, DowngradeReason.COOL_DOWN)
     case = case_of(order.told)
     with transaction.atomic():
         account = accounts.lock(order.game, order.player_id)
         answer = _start(order, case, account)
         if isinstance(answer, DowngradeReason):
-            return _lite(order.lite, account, answer)
-        body = _settle(answer, account)
-    return collect(answer, wait_ms) if wait_ms and _is_pending(body) else body
-
-
-def collect(answer: OnlineAnswer, wait_ms: int) -> Body:
-    """The answer as it stands once its job has ended or `wait_ms` has passed."""
-    game, player = answer.game, answer.player
-    if answer.job_id and answer.reply is None:
-        jobs.wait([answer.job_id], wait_ms)
-    with transaction.atomic():
-        # Not `accounts.lock` alone, which would bring back a player erased during the wait.
-        if players.locking().filter(pk=player.pk).first():
-            account = accounts.lock(game, player.external_id)
-            for current in OnlineAnswer.objects.filter(pk=answer.pk):
-                return _settle(current, account)
-    return _lite(answer.lite, Account(), DowngradeReason.NO_PLAYER, Job.Status.FAILED)
-
-
-def export(player: Player) -> list[dict[str, Any]]:
-    columns = ["narration_id", "created_at", "item", "charged", "reply"]
-    return list(player.rei_answers.order_by("pk").values(*columns))
+            return delivery.lite_body(order.lite, account, answer)
+        body = delivery.settle(answer, account)
+    is_pending = body["downgradeReason"] is DowngradeReason.PENDING
+    return delivery.collect(answer, wait_ms) if wait_ms and is_pending else body
 
 
 def _throttled(order: Order, account: Account, wait_ms: int) -> Body:
@@ -94,8 +73,8 @@ def _throttled(order: Order, account: Account, wait_ms: int) -> Body:
     started = account.player.rei_answers.filter(topic=_topic(order, case), version=version)
     if answer := started.order_by("pk").last():
         silence = {name: order.lite[name] for name in ("speak", "silenceReason")}
-        return collect(answer, wait_ms) | silence
-    return _lite(order.lite, account, DowngradeReason.NOT_SPOKEN)
+        return delivery.collect(answer, wait_ms) | silence
+    return delivery.lite_body(order.lite, account, DowngradeReason.NOT_SPOKEN)
 
 
 def _topic(order: Order, case: Case) -> str:
@@ -121,13 +100,13 @@ def _start(order: Order, case: Case, account: Account) -> OnlineAnswer | Downgra
         topic=_topic(order, case),
         version=_version(case, student),
         price=plan.prices.of(case.item, case.depth),
-        lite=order.lite,
+        lite_response=order.lite,
     )
     delivered = player.rei_answers.filter(topic=answer.topic, reply__isnull=False)
     if earlier := delivered.filter(version=answer.version).only("reply").first():
         answer.reply = earlier.reply
         answer.save(force_insert=True)
-        _record(answer, usage.Tally(rule=-1, cached=1))
+        delivery.record(answer, usage.Tally(rule=-1, cached=1))
         return answer
 
     waiting = list(_waiting(player).values("topic", "version", "item", "price", "job_id"))
@@ -179,69 +158,3 @@ def _is_too_often(answer: OnlineAnswer, per_minute: int) -> bool:
     if others.values("version").distinct().count() >= MAX_VERSIONS:
         return True
     return throttle.seconds_to_wait(f"rei-online:{answer.player_id}", per_minute) > 0
-
-
-def _settle(answer: OnlineAnswer, account: Account) -> Body:
-    """Deliver the answer if it is ready and can be paid for."""
-    if answer.reply is not None:
-        return _online(answer, account)
-    job = Job.objects.defer("payload").filter(pk__in=[answer.job_id]).first()
-    if job and job.is_pending:
-        return _lite(answer.lite, account, DowngradeReason.PENDING, Job.Status.PENDING)
-    if job is None or not job.is_done:
-        reason = DowngradeReason((job and fallback_of(job)) or DowngradeReason.PROVIDER)
-        return _lite(answer.lite, account, reason, Job.Status.FAILED)
-    if account.plan is None:
-        return _lite(answer.lite, account, DowngradeReason.NO_SUBSCRIPTION, Job.Status.FAILED)
-    try:
-        answer.charged = credits.spend(account, Item(answer.item), answer.price, answer.topic)
-    except credits.NotEnoughCredits:
-        return _lite(answer.lite, account, DowngradeReason.NO_CREDITS, Job.Status.FAILED)
-    answer.reply = reply_of(job)
-    answer.save(update_fields=["reply", "charged"])
-    shared = usage.Tally(rule=-1, cached=1, saved=price_paid(job))
-    _record(answer, usage.Tally(rule=-1, ml=1) if answer.started_job else shared)
-    return _online(answer, account)
-
-
-def _record(answer: OnlineAnswer, tally: usage.Tally) -> None:
-    """The log and the day's counts first took this for a Lite line."""
-    shown = _shown(answer)
-    Narration.objects.filter(pk=answer.pk).update(
-        tier=Tier.ONLINE,
-        status_tag=shown["statusTag"],
-        key_line=shown["keyLine"],
-        details=shown["details"],
-    )
-    day = answer.created_at.astimezone(answer.game.zone).date()
-    usage.count(answer.game, Feature.REI, tally, on=day)
-
-
-def _shown(answer: OnlineAnswer) -> Body:
-    reply: Body = answer.reply
-    reply = reply | {"highlights": reply["highlights"] or answer.lite["highlights"]}
-    return labelled(reply, answer.lite["label"]) if answer.item == Item.BRANCH else reply
-
-
-def _online(answer: OnlineAnswer, account: Account) -> Body:
-    body = _lite(answer.lite, account, None, Job.Status.DONE, answer.charged)
-    return body | _shown(answer) | {"tier": Tier.ONLINE, "nameplate": "REI // ONLINE"}
-
-
-def _lite(
-    lite: Body,
-    account: Account,
-    reason: DowngradeReason | None,
-    status: Job.Status | None = None,
-    charged: int = 0,
-) -> Body:
-    return lite | {
-        "downgradeReason": reason,
-        "refinement": status and {"status": status.value},
-        "credits": {"charged": charged, "balance": account.balance},
-        "voice": bool(account.plan and account.plan.voice),
-    }
-
-
-def _is_pending(body: Body) -> bool:
-    return body["downgradeReason"] is DowngradeReason.PENDING

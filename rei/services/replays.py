@@ -13,11 +13,11 @@ from rei.domain.narration.moments import View
 from rei.domain.narration.narrator import Briefing
 from rei.domain.narration.replay import Replay
 from rei.domain.narration.report import Report, report_on
-from rei.domain.online.case import deal_of
+from rei.domain.online.digests import deal_of
 from rei.lines import narrator_for
 from rei.models import Hand, Narration
 from rei.services import preferences
-from rei.services.narrations import Entry, Logged
+from rei.services.narrations import LogEntry, Logged
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,10 @@ class Viewing:
 
 
 def narrate_step(viewing: Viewing, step: int, view: View = View.KEY) -> Logged[Briefing]:
-    entry, steps = Entry(viewing.game, Narration.Kind.REPLAY, viewing.hand), viewing.hand.steps
+    entry, steps = (
+        LogEntry(viewing.game, Narration.Kind.REPLAY, viewing.hand),
+        viewing.hand.step_count,
+    )
     if step >= steps:
         raise NotFound(f"This hand's steps are 0 to {steps - 1}.", "no_such_step")
     briefing = viewing.replay().narrate(narrator_for(viewing.locale), step, view)
@@ -46,14 +49,14 @@ def narrate_step(viewing: Viewing, step: int, view: View = View.KEY) -> Logged[B
 
 def explore_branch(viewing: Viewing, step: int, choices: Sequence[Choice]) -> Logged[Branch]:
     """Raises `HandError` at the first choice that is not legal."""
-    entry = Entry(viewing.game, Narration.Kind.BRANCH, viewing.hand)
+    entry = LogEntry(viewing.game, Narration.Kind.BRANCH, viewing.hand)
     narrator, spec = narrator_for(viewing.locale), viewing.hand.to_spec()
     branch = branch_off(narrator, spec, viewing.replay(), step, choices)
     return Logged(branch, entry.log(branch.briefing, viewing.player, step=branch.step))
 
 
 def write_report(viewing: Viewing) -> Logged[Report]:
-    entry = Entry(viewing.game, Narration.Kind.REPORT, viewing.hand)
+    entry = LogEntry(viewing.game, Narration.Kind.REPORT, viewing.hand)
     report = report_on(narrator_for(viewing.locale), viewing.replay())
     _note_mistakes(viewing, [review.decision for review in report.reviews])
     return Logged(report, entry.log(report.briefing, viewing.player))

@@ -8,9 +8,9 @@ from rei.domain.facts import betting
 from rei.domain.facts.sheet import analyse
 from rei.domain.facts.spot import Move, Spot
 from rei.domain.hand import Action, ActionType, HandError, HandSpec, Phase
-from rei.domain.money import Chips, format_chips
+from rei.domain.money import Chips, format_net
 from rei.domain.narration.moments import StatusTag
-from rei.domain.narration.narrator import Briefing, Narration, Narrator, quotable
+from rei.domain.narration.narrator import Briefing, Narrator, Remark
 from rei.domain.narration.replay import Replay
 from rei.domain.narration.signals import signals_of
 from rei.domain.narration.slots import slots_of
@@ -88,13 +88,12 @@ def branch_off(
         **_slots("real", was, real.spots[step].moves[-1], say),
         "label": label,
         "end_pot": chips(tape.total_pot),
-        "if_net": None if net is None else "+" * (net > 0) + format_chips(net),
+        "if_net": None if net is None else format_net(net),
     }
     key_line, details = narrator.compose("branch", prompt.spot, signals, slots)
     briefing = replace(
         narrator.narrate(prompt, decision=decision),
-        figures=quotable(slots),
-        lite=Narration(StatusTag.WHAT_IF, key_line, details, (f"chair:{move.chair}", "pot")),
+        lite=Remark(StatusTag.WHAT_IF, key_line, details, (f"chair:{move.chair}", "pot")),
     )
     steps = tuple(other.narrate(narrator, each) for each in range(step, len(other.spots)))
     shown = tape.seen_by(None) if real.public else other.tape

@@ -43,7 +43,7 @@ class Temper(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Narration:
+class Remark:
     status_tag: StatusTag
     key_line: str
     details: tuple[str, ...]
@@ -59,9 +59,8 @@ class Briefing:
     view: View
     locale: Locale
     facts: Facts
-    figures: dict[str, str]  # each figure, card and name as a line may quote it
     decision: Decision | None
-    lite: Narration
+    lite: Remark
     silence: Silence | None = None
 
 
@@ -105,8 +104,8 @@ class Narrator:
             "pause" if pausing else scene, spot, signals, slots, recent=recent, salt=salt
         )
         tag = StatusTag.COOL_DOWN if pausing else status_tag(analysis, scene)
-        lite = Narration(tag, key_line, details, highlights(analysis, scene))
-        return Briefing(spot, moment, view, self.locale, facts, quotable(slots), decision, lite)
+        lite = Remark(tag, key_line, details, highlights(analysis, scene))
+        return Briefing(spot, moment, view, self.locale, facts, decision, lite)
 
     def compose(
         self,
@@ -123,7 +122,3 @@ class Narrator:
         turn = zlib.crc32(ascii((table, spot.dealer_chair, salt)).encode())
         turn += len(spot.moves) + len(spot.board)
         return Composer(self.bank, self.locale, signals, slots, turn, recent).compose(scene)
-
-
-def quotable(slots: Slots) -> dict[str, str]:
-    return {name: str(value) for name, value in slots.items() if value}

@@ -8,7 +8,7 @@ from rei.domain.facts.spot import Spot
 from rei.domain.hand import Phase
 from rei.domain.money import Chips
 from rei.domain.narration.moments import StatusTag
-from rei.domain.narration.narrator import Briefing, Narration, Narrator, quotable
+from rei.domain.narration.narrator import Briefing, Narrator, Remark
 from rei.domain.narration.replay import Replay
 from rei.domain.narration.signals import signals_of
 from rei.domain.narration.slots import slots_of
@@ -28,7 +28,7 @@ class Review:
     step: int
     decision: Decision
     facts: Facts  # as they stood before the action
-    lite: Narration
+    lite: Remark
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +54,6 @@ def report_on(narrator: Narrator, replay: Replay) -> Report:
     briefing = replace(
         closing,
         facts=replace(closing.facts, key_step=key.step if key else None),
-        figures=quotable(slots),
         lite=replace(
             closing.lite, status_tag=StatusTag.HAND_LOGGED, key_line=key_line, details=details
         ),

@@ -23,7 +23,7 @@ _HAN_BESIDE_LATIN = re.compile("[\u4e00-\u9fff][0-9A-Za-z]|[0-9A-Za-z][\u4e00-\u
 Slots = Mapping[str, str | None]
 
 
-class Name(str):
+class PlayerName(str):
     """A player's own spelling, which is never capitalised."""
 
 
@@ -32,7 +32,7 @@ def fill(template: str, slots: Slots) -> str:
 
     def value(match: re.Match[str]) -> str:
         text = slots[match[1].lower()] or ""
-        starts_sentence = match[1][0].isupper() and not isinstance(text, Name)
+        starts_sentence = match[1][0].isupper() and not isinstance(text, PlayerName)
         if starts_sentence:
             return text[:1].upper() + text[1:]
         before, after = template[: match.start()][-1:], template[match.end() :][:1]
@@ -111,7 +111,9 @@ class Vocabulary:
             return self.words["who.hero"]
         name = printable(spot.player(chair).name or "") if chair is not None else ""
         if name:
-            return Name(name if len(name) <= MAX_NAME else name[: MAX_NAME - 1].rstrip() + "…")
+            return PlayerName(
+                name if len(name) <= MAX_NAME else name[: MAX_NAME - 1].rstrip() + "…"
+            )
         position = None if chair is None else position_of(spot, chair)
         heads_up = spot.contender and spot.players_active == 2
         is_out = any(m.chair == chair and m.type is ActionType.FOLD for m in spot.moves)

@@ -3,8 +3,6 @@
 Names are users' text, may be a player's id, and would keep alike spots from sharing an answer.
 """
 
-import hashlib
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -15,14 +13,13 @@ from rei.domain.facts.decisions import Decision, Grade
 from rei.domain.facts.ranking import category_of
 from rei.domain.facts.seating import position_of
 from rei.domain.facts.spot import Move, Player, Spot
-from rei.domain.hand import HandSpec
 from rei.domain.narration.branch import Branch, Line
 from rei.domain.narration.moments import View
 from rei.domain.narration.narrator import Briefing
 from rei.domain.narration.report import Report
 from rei.domain.narration.wording import cards, figure, percent
 from rei.domain.online.billing import Item
-from rei.domain.online.evidence import Evidence, Figure, Measure, Scene, evidence_of
+from rei.domain.online.evidence import Evidence, Figure, Measure, Sighting, evidence_of
 from rei.domain.plain import plain
 
 Document = dict[str, Any]
@@ -59,25 +56,6 @@ def case_of(told: Told) -> Case:
     return Case(item, told, document, _evidence([told], decisions))
 
 
-def digest(*parts: object) -> str:
-    return hashlib.sha256(json.dumps(plain(parts), sort_keys=True).encode()).hexdigest()
-
-
-def deal_of(spec: HandSpec) -> str:
-    """Names a hand by what its hero saw as it was dealt, so nothing hidden or later changes it."""
-    seats = [(seat.chair, seat.name, seat.stack) for seat in spec.seats]
-    own = [seat.hole for seat in spec.seats if seat.is_hero]
-    return digest(spec.table, spec.dealer_chair, seats, own)
-
-
-def step_of(spot: Spot) -> str:
-    """What tells a client's context from the others of its hand."""
-    hero = spot.hero and (spot.hero.chair, spot.hero.stack, spot.hero.bet, spot.hero.cards)
-    return digest(
-        spot.mode, spot.event, spot.street, spot.pot, spot.board, spot.to_act, hero, spot.moves
-    )
-
-
 def _report(report: Report) -> Case:
     end, decisions = report.briefing, [review.decision for review in report.reviews]
     document = {
@@ -111,14 +89,14 @@ def _branch(branch: Branch) -> Case:
 
 
 def _evidence(briefings: list[Briefing], decisions: list[Decision], *more: Figure) -> Evidence:
-    scenes = [Scene(each.spot, each.facts) for each in briefings]
+    sightings = [Sighting(each.spot, each.facts) for each in briefings]
     figures = list(more)
     for decision in decisions:
         figures += [(Measure.PRICE, decision.move.price), (Measure.POT, decision.move.pot_before)]
         if before := decision.before:
-            scenes.append(Scene(before.spot, before.facts))
+            sightings.append(Sighting(before.spot, before.facts))
             figures.append((Measure.FOLDS_NEEDED, betting.folds_needed(before.spot, decision.move)))
-    return evidence_of(scenes, figures)
+    return evidence_of(sightings, figures)
 
 
 def _line(line: Line) -> Iterator[Figure]:

@@ -11,7 +11,7 @@ from rei.domain.facts.sheet import Facts
 from rei.domain.facts.spot import Mode, Move, Spot
 from rei.domain.hand import Phase
 from rei.domain.money import Chips
-from rei.domain.online.hand_names import Name, Names, names_of, names_on, possible_on
+from rei.domain.online.hand_names import HandName, HandNames, names_of, names_on, possible_on
 
 
 class Measure(StrEnum):
@@ -43,7 +43,9 @@ Figure = tuple[Measure, Chips | float | None]
 
 
 @dataclass(frozen=True, slots=True)
-class Scene:
+class Sighting:
+    """The table at one moment that a reply may speak of."""
+
     spot: Spot
     facts: Facts
 
@@ -55,13 +57,13 @@ class Evidence:
     board: Cards  # with the cards of every run
     shown: tuple[Cards, ...]
     figures: dict[Measure, tuple[float, ...]]
-    held: Names
-    held_earlier: Names
-    held_throughout: Names
-    shown_names: Names
-    board_names: Names
-    possible: Names  # for somebody, on this board
-    possible_soon: Names  # with the next card
+    held: HandNames
+    held_earlier: HandNames
+    held_throughout: HandNames
+    shown_names: HandNames
+    board_names: HandNames
+    possible: HandNames  # for somebody, on this board
+    possible_soon: HandNames  # with the next card
     may_have_won: bool
     may_have_lost: bool
 
@@ -70,9 +72,9 @@ class Evidence:
         return sum(self.shown, self.hole + self.board)
 
 
-def evidence_of(scenes: Sequence[Scene], more: Iterable[Figure] = ()) -> Evidence:
-    """The first scene is the one being narrated. The others are quoted from."""
-    spots = [scene.spot for scene in scenes]
+def evidence_of(sightings: Sequence[Sighting], more: Iterable[Figure] = ()) -> Evidence:
+    """The first sighting is the one being narrated. The others are quoted from."""
+    spots = [sighting.spot for sighting in sightings]
     first, boards = spots[0], {spot.board for spot in spots}
     hole = first.hero.cards if first.hero else ()
     shown = {other.cards: None for spot in spots for other in spot.others or () if other.cards}
@@ -85,7 +87,9 @@ def evidence_of(scenes: Sequence[Scene], more: Iterable[Figure] = ()) -> Evidenc
         hole=hole,
         board=tuple(dict.fromkeys(card for spot in spots for card in spot.board)),
         shown=tuple(shown),
-        figures=_sorted([*more, *(each for scene in scenes for each in _figures(scene))], first),
+        figures=_sorted(
+            [*more, *(each for sighting in sightings for each in _figures(sighting))], first
+        ),
         held=_union(held),
         held_earlier=_union(names_of(hole, board) for board in earlier if hole),
         held_throughout=frozenset.intersection(*held),
@@ -98,11 +102,11 @@ def evidence_of(scenes: Sequence[Scene], more: Iterable[Figure] = ()) -> Evidenc
     )
 
 
-def _union(groups: Iterable[Names]) -> Names:
-    return frozenset[Name]().union(*groups)
+def _union(groups: Iterable[HandNames]) -> HandNames:
+    return frozenset[HandName]().union(*groups)
 
 
-def _possible(spot: Spot, more_cards: int = 0) -> Names:
+def _possible(spot: Spot, more_cards: int = 0) -> HandNames:
     board_is_unknown = not spot.board and spot.street is not Phase.PREFLOP
     return possible_on(spot.board, more_cards or board_is_unknown)
 
@@ -128,12 +132,12 @@ def _sorted(figures: list[Figure], spot: Spot) -> dict[Measure, tuple[float, ...
     return {measure: tuple(sorted(values)) for measure, values in found.items()}
 
 
-def _figures(scene: Scene) -> Iterator[Figure]:
-    yield from _table(scene.spot, scene.facts)
-    yield from _hero(scene.spot, scene.facts)
-    for move in scene.spot.moves:
-        yield from _move(scene.spot, move)
-    if read := scene.facts.villain_read:
+def _figures(sighting: Sighting) -> Iterator[Figure]:
+    yield from _table(sighting.spot, sighting.facts)
+    yield from _hero(sighting.spot, sighting.facts)
+    for move in sighting.spot.moves:
+        yield from _move(sighting.spot, move)
+    if read := sighting.facts.villain_read:
         counts = (read.hands, read.actions, read.bets, read.calls, read.checks, read.folds)
         yield from ((Measure.TALLY, count) for count in counts)
         yield from ((Measure.CHANCE, count / read.actions) for count in counts[2:] if count)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 
-class Reason(StrEnum):
+class FaultReason(StrEnum):
     CARD = "unsupported_card"
     NUMBER = "unsupported_number"
     HAND = "unsupported_hand"
@@ -19,7 +19,7 @@ class Reason(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Fault:
-    reason: Reason
+    reason: FaultReason
     words: str = ""  # the part of the reply that is at fault
 
 

@@ -11,7 +11,7 @@ from rei.domain.narration.wording import printable
 from rei.domain.online.checks import faults_in, is_readable
 from rei.domain.online.checks.lexicon import Lexicon
 from rei.domain.online.evidence import Evidence
-from rei.domain.online.faults import Fault, Reason
+from rei.domain.online.faults import Fault, FaultReason
 
 MAX_LINE = 120
 MAX_DETAILS = 3
@@ -79,7 +79,7 @@ def checked(document: Any, terms: Terms, lexicon: Lexicon) -> DeepReply:
         reply = DeepReply.model_validate(document)
     except ValidationError as error:
         field = ".".join(map(str, error.errors()[0]["loc"]))
-        raise Rejected(Fault(Reason.MALFORMED, field)) from None
+        raise Rejected(Fault(FaultReason.MALFORMED, field)) from None
     targets = (target.strip().lower() for target in reply.highlights)
     reply.highlights = [each for each in dict.fromkeys(targets) if each in terms.highlights]
     del reply.highlights[MAX_HIGHLIGHTS:]
@@ -92,7 +92,7 @@ def checked(document: Any, terms: Terms, lexicon: Lexicon) -> DeepReply:
 
 def _fault(reply: DeepReply, terms: Terms, lexicon: Lexicon) -> Fault | None:
     if not reply.key_line or reply.status_tag not in TAGS:
-        return Fault(Reason.MALFORMED, "statusTag" if reply.key_line else "keyLine")
+        return Fault(FaultReason.MALFORMED, "statusTag" if reply.key_line else "keyLine")
     lines = [reply.key_line, *reply.details]
     # Length comes first, so that the patterns never run over more than a few lines.
     for texts, most, longest in (
@@ -101,13 +101,13 @@ def _fault(reply: DeepReply, terms: Terms, lexicon: Lexicon) -> Fault | None:
     ):
         for place, text in enumerate(texts):
             if place >= most or len(text) > longest:
-                return Fault(Reason.TOO_LONG, text)
+                return Fault(FaultReason.TOO_LONG, text)
     lines += reply.analysis
     for line in lines:
         for fault in faults_in(line, terms.evidence, lexicon):
             return fault
     if not is_readable(" ".join(lines), lexicon):
-        return Fault(Reason.LANGUAGE, reply.key_line)
+        return Fault(FaultReason.LANGUAGE, reply.key_line)
     return None
 
 

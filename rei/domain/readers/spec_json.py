@@ -11,15 +11,13 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
-    PlainValidator,
     ValidationError,
-    WithJsonSchema,
     model_validator,
 )
 from pydantic.alias_generators import to_camel
 from pydantic_core import PydanticCustomError
 
-from rei.domain.cards import Card, Cards, parse_cards
+from rei.domain.cards import Card, Cards
 from rei.domain.engine import play
 from rei.domain.hand import (
     MAX_ACTIONS,
@@ -37,37 +35,16 @@ from rei.domain.hand import (
     StatedResult,
     Table,
 )
-from rei.domain.money import ZERO, Chips, to_chips
+from rei.domain.money import ZERO, Chips
 from rei.domain.plain import plain
-from rei.domain.readers.records import MAX_NAME_LENGTH, ReadHand, Rejection, Source
+from rei.domain.readers.fields import Amount, CardList, Chair, Name, SignedAmount
+from rei.domain.readers.records import ReadHand, Rejection, Source
 
 _JSON_START = re.compile(r"\s*(?:\[\s*)?\{")
 _DEFAULTS = {
     part: [(field.name, field.default) for field in fields(part)]
     for part in (HandSpec, Table, Seat, Post, Action, StatedResult, StatedNet)
 }
-
-
-def _signed_amount(value: object) -> Chips:
-    try:
-        return to_chips(value)
-    except ValueError as error:
-        raise PydanticCustomError("invalid_amount", "{why}", {"why": str(error)}) from error
-
-
-def _amount(value: object) -> Chips:
-    if (amount := _signed_amount(value)) < 0:
-        raise PydanticCustomError("invalid_amount", "An amount cannot be below zero.")
-    return amount
-
-
-def _cards(value: object) -> Cards:
-    try:
-        if isinstance(value, list):
-            return tuple(Card.parse(str(card)) for card in value)
-        return parse_cards(str(value))
-    except ValueError as error:
-        raise PydanticCustomError("invalid_cards", "{why}", {"why": str(error)}) from error
 
 
 def _keyword(value: object) -> object:
@@ -78,17 +55,6 @@ def _variant(value: object) -> object:
     if _keyword(value) != "NLH":
         raise PydanticCustomError("unsupported_variant", "Only no-limit hold'em (NLH) is played.")
     return "NLH"
-
-
-_CARD_LIST = {"type": "array", "items": {"type": "string", "examples": ["As"]}}
-
-Amount = Annotated[Chips, PlainValidator(_amount), WithJsonSchema({"type": "number", "minimum": 0})]
-SignedAmount = Annotated[Chips, PlainValidator(_signed_amount), WithJsonSchema({"type": "number"})]
-CardList = Annotated[
-    Cards, PlainValidator(_cards), WithJsonSchema({"anyOf": [_CARD_LIST, {"type": "string"}]})
-]
-Chair = Annotated[int, Field(ge=0, lt=MAX_SEATS)]
-Name = Annotated[str, Field(max_length=MAX_NAME_LENGTH, pattern=r"^[^\x00]*$")]
 
 
 class _Body(BaseModel):

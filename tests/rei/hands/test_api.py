@@ -1,9 +1,13 @@
 import json
+from datetime import timedelta
 
 import pytest
+import time_machine
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
+from django.utils import timezone
 
+from agl.core import retention
 from rei.models import Hand
 from rei.samples import samples
 from rei.services import hands
@@ -211,3 +215,19 @@ def test_staff_can_browse_every_kind_of_hand_and_names_stay_text(api, admin_clie
         page = admin_client.get(reverse("admin:rei_hand_change", args=[hand.pk])).text
         assert "&lt;i&gt;Hero" in page
         assert "<i>Hero" not in page
+
+
+def test_retention_prunes_hands_that_nobody_has_imported_or_replayed_lately(api, game):
+    def stored(name, **more):
+        return api.post(HANDS, spec(source_id=name, **more))["hands"][0]["id"]
+
+    game.retention_days = 7
+    game.save()
+    stored("the game's")
+    stored("a player's", playerId="ann")
+    studied = stored("studied")
+    with time_machine.travel(timezone.now() + timedelta(days=8)):
+        api.get(f"{HANDS}/{studied}/steps/0")
+        stored("new")
+        retention.prune()
+    assert {hand.source_id for hand in Hand.objects.all()} == {"studied", "new"}

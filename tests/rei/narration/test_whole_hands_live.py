@@ -40,7 +40,7 @@ def context_at(tape, event, hero, *, with_seats):
         "pot": {"total": state.pot},
         "action": action,
         "lastEvent": last,
-        "derived": {"playersActive": len(state.in_hand)},
+        "derived": {"playersActive": sum(not seat.folded for seat in state.seats)},
         "seats": seats if with_seats else [],
     }
 

@@ -1,7 +1,7 @@
 from django.urls import reverse
 
 from agl.core.models import Player
-from rei.models import CreditEntry, Plan, Rejection
+from rei.models import CreditEntry, Plan, RejectedReply
 from tests.rei.online.builders import reply
 
 
@@ -9,13 +9,13 @@ def test_rejections_are_counted_by_reason(admin_client, table, claude, deliver):
     claude.queue(reply("A sure win."), reply("<b>You cannot lose.</b>"), reply("The pot is 7,777."))
     for _ in range(3):
         deliver(table.step())
-    page = admin_client.get(reverse("admin:rei_rejection_changelist"))
+    page = admin_client.get(reverse("admin:rei_rejectedreply_changelist"))
     counts = [(each["name"], each["count"]) for each in page.context["counts"]]
     assert counts == [("Guarantee", 2), ("Unsupported number", 1)]
     assert "&lt;b&gt;You cannot lose" in page.text
-    rejection = Rejection.objects.get(words="7,777")
+    rejection = RejectedReply.objects.get(words="7,777")
     assert (
-        "7,777" in admin_client.get(reverse("admin:rei_rejection_change", args=[rejection.pk])).text
+        "7,777" in admin_client.get(reverse("admin:rei_rejectedreply_change", args=[rejection.pk])).text
     )
 
 

@@ -6,7 +6,7 @@ from django.core.management import call_command
 
 from agl.core import usage
 from agl.core.models import Feature
-from rei.models import Narration, Rejection
+from rei.models import Narration, RejectedReply
 from tests.rei.hands.builders import hand_json
 from tests.rei.online.builders import HAND, REI, Table, changed, reply, told
 from tests.support.claude import Reply
@@ -112,7 +112,7 @@ def test_a_failed_or_rejected_reply_is_lite_and_free(table, claude, deliver, bad
     assert_lite(last, reason)
     assert (last["keyLine"], last["refinement"]) == (first["keyLine"], {"status": "failed"})
     assert table.balance == 500
-    assert [rejection.reason for rejection in Rejection.objects.all()] == counted
+    assert [rejection.reason for rejection in RejectedReply.objects.all()] == counted
 
 
 def test_advice_is_for_replays_only(table, claude, deliver):

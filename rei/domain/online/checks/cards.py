@@ -8,7 +8,7 @@ from rei.domain.cards import Card, Cards
 from rei.domain.online.checks.lexicon import Lexicon, Mention, masked
 from rei.domain.online.checks.numerals import value_of
 from rei.domain.online.evidence import Evidence
-from rei.domain.online.faults import Fault, Reason
+from rei.domain.online.faults import Fault, FaultReason
 
 _NOTATIONS = ("card_in_words", "card_with_symbol", "card_symbol_first", "card_suit_last")
 _CODE = re.compile(r"(10|[2-9TJQKA])([cdhs])", re.IGNORECASE)
@@ -28,15 +28,15 @@ def check_cards(text: str, evidence: Evidence, lexicon: Lexicon) -> tuple[list[F
         if lexicon["rank_plural_code"].fullmatch(found[0]) and mention.follows("several_of"):
             continue  # "pocket 9s" are nines, not the nine of spades
         if not set(cards) <= set(_place(mention, evidence)):
-            faults.append(Fault(Reason.CARD, found[0]))
+            faults.append(Fault(FaultReason.CARD, found[0]))
         rest = masked(rest, found)
     for found in lexicon["suit_count"].finditer(rest):
         if not _suits_add_up(found, lexicon.around(rest, found), evidence):
-            faults.append(Fault(Reason.CARD, found[0]))
+            faults.append(Fault(FaultReason.CARD, found[0]))
     for name in ("ranks_together", "rank_alone"):
         for found in lexicon[name].finditer(rest):
             if not _ranks_are_in_view(lexicon.around(rest, found), evidence):
-                faults.append(Fault(Reason.CARD, found[0]))
+                faults.append(Fault(FaultReason.CARD, found[0]))
             rest = masked(rest, found)
     return faults, rest
 

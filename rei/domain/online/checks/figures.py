@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from rei.domain.online.checks.lexicon import MASK, Label, Lexicon, Mention, masked
 from rei.domain.online.checks.numerals import value_of
 from rei.domain.online.evidence import CHIPS, Evidence, Measure
-from rei.domain.online.faults import Fault, Reason
+from rei.domain.online.faults import Fault, FaultReason
 
 SHARES = (
     *(Measure.PRICE, Measure.EQUITY, Measure.CHANCE),
@@ -35,7 +35,7 @@ class Number:
 def check_figures(text: str, evidence: Evidence, lexicon: Lexicon) -> list[Fault]:
     text = lexicon["not_a_figure"].sub(lambda found: MASK * len(found[0]), text)
     return [
-        Fault(Reason.NUMBER, number.mention.words)
+        Fault(FaultReason.NUMBER, number.mention.words)
         for number in _numbers(text, lexicon)
         if not _is_true(number, evidence)
     ]

@@ -2,18 +2,18 @@
 
 from rei.domain.online.checks.lexicon import Lexicon, Mention, masked
 from rei.domain.online.evidence import Evidence
-from rei.domain.online.faults import Fault, Reason
+from rei.domain.online.faults import Fault, FaultReason
 from rei.domain.online.hand_names import (
     DRAW_TO,
     FLUSH_DRAWS,
     STRAIGHT_DRAWS,
-    Name,
-    Names,
+    HandName,
+    HandNames,
 )
 
 # Words that are also used of hands in general, so they count only when given to someone.
-_GENERAL = {Name.DRAW, Name.HIGH_CARD}
-_DRAWS = FLUSH_DRAWS | STRAIGHT_DRAWS | {Name.COMBO_DRAW}
+_GENERAL = {HandName.DRAW, HandName.HIGH_CARD}
+_DRAWS = FLUSH_DRAWS | STRAIGHT_DRAWS | {HandName.COMBO_DRAW}
 
 
 def check_hands(text: str, evidence: Evidence, lexicon: Lexicon) -> list[Fault]:
@@ -23,18 +23,18 @@ def check_hands(text: str, evidence: Evidence, lexicon: Lexicon) -> list[Fault]:
     for name, pattern in lexicon.hands.items():
         for found in pattern.finditer(unread):
             if not _is_supported(name, lexicon.around(text, found), evidence):
-                faults.append(Fault(Reason.HAND, found[0]))
+                faults.append(Fault(FaultReason.HAND, found[0]))
             unread = masked(unread, found)
     for claim, may_be_true in (("won", evidence.may_have_won), ("lost", evidence.may_have_lost)):
         faults += [
-            Fault(Reason.RESULT, found[0])
+            Fault(FaultReason.RESULT, found[0])
             for found in lexicon[f"hero_{claim}"].finditer(text)
             if not (may_be_true or lexicon.around(text, found).is_supposed)
         ]
     return faults
 
 
-def _is_supported(name: Name, mention: Mention, evidence: Evidence) -> bool:
+def _is_supported(name: HandName, mention: Mention, evidence: Evidence) -> bool:
     held = _held(mention, evidence)
     if mention.is_denied:
         if mention.follows("hero_lacks") and not mention.follows("condition"):
@@ -64,6 +64,6 @@ def _is_supported(name: Name, mention: Mention, evidence: Evidence) -> bool:
     return name in held | evidence.shown_names | evidence.board_names
 
 
-def _held(mention: Mention, evidence: Evidence) -> Names:
+def _held(mention: Mention, evidence: Evidence) -> HandNames:
     is_past = mention.lexicon["past"].search(mention.before + mention.after)
     return evidence.held | evidence.held_earlier if is_past else evidence.held

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from rei.domain.online.evidence import Measure
-from rei.domain.online.hand_names import Name
+from rei.domain.online.hand_names import HandName
 
 Pattern = re.Pattern[str]
 
@@ -29,7 +29,7 @@ class Label:
 @dataclass(frozen=True, slots=True)
 class Lexicon:
     patterns: Mapping[str, Pattern]
-    hands: Mapping[Name, Pattern]  # the longest names first
+    hands: Mapping[HandName, Pattern]  # the longest names first
     labels: tuple[Label, ...]  # the first that fits is used
     ranks: Mapping[str, int]
     suits: Mapping[str, str]

@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 
 from rei.domain.online.checks.lexicon import MASK, Lexicon, Mention
-from rei.domain.online.faults import Fault, Reason
+from rei.domain.online.faults import Fault, FaultReason
 
 
 def check_tone(text: str, lexicon: Lexicon, *, is_live: bool) -> list[Fault]:
     faults = [
-        Fault(Reason.GUARANTEE, found[0])
+        Fault(FaultReason.GUARANTEE, found[0])
         for found in lexicon["guarantee"].finditer(text)
         if not lexicon.around(text, found).follows("disclaimer")
     ]
-    faults += [Fault(Reason.REAL_MONEY, found[0]) for found in lexicon["money"].finditer(text)]
+    faults += [Fault(FaultReason.REAL_MONEY, found[0]) for found in lexicon["money"].finditer(text)]
     if is_live:
-        faults += [Fault(Reason.LIVE_ADVICE, words) for words in _advice(text, lexicon)]
+        faults += [Fault(FaultReason.LIVE_ADVICE, words) for words in _advice(text, lexicon)]
     return faults
 
 

@@ -1,4 +1,4 @@
-"""Reads REI Online's prompts and reply checks from `data/online`."""
+"""Reads the patterns of the reply check from `data/online/checks`."""
 
 import re
 from functools import cache
@@ -8,22 +8,17 @@ from typing import Any
 from agl.core.shipped import read_toml
 from rei.domain.online.checks.lexicon import Label, Lexicon, Pattern
 from rei.domain.online.evidence import Measure
-from rei.domain.online.hand_names import Name
+from rei.domain.online.hand_names import HandName
 
-_FOLDER = files("rei") / "data" / "online"
+_FOLDER = files("rei") / "data" / "online" / "checks"
 _REFERENCE = re.compile(r"@([a-z_]+)")
-
-
-@cache
-def prompts() -> dict[str, Any]:
-    return read_toml(_FOLDER / "prompts.toml")
 
 
 @cache
 def lexicon() -> Lexicon:
     tables: dict[str, Any] = {}
     sources: dict[str, list[str]] = {}
-    for file in (_FOLDER / "checks").iterdir():
+    for file in _FOLDER.iterdir():
         tables |= read_toml(file)
         sources |= tables.pop("patterns")
 
@@ -36,7 +31,7 @@ def lexicon() -> Lexicon:
 
     return Lexicon(
         patterns={name: pattern(choices) for name, choices in sources.items()},
-        hands={Name(name): pattern(choices) for name, choices in tables["hands"].items()},
+        hands={HandName(name): pattern(choices) for name, choices in tables["hands"].items()},
         labels=tuple(
             Label(
                 measures=tuple(map(Measure, row["measures"])),
