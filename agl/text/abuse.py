@@ -7,11 +7,11 @@ from functools import cache
 from agl.text.aim import Aim, person_named
 from agl.text.classifier import LinearClassifier
 from agl.text.features import ngrams
-from agl.text.harsh import HarshPhrase, Kind, find_harsh_phrases
+from agl.text.harsh import HarshKind, find_harsh_phrases
 from agl.text.language import Language
 from agl.text.line import Line
 from agl.text.phrases import Match
-from agl.text.polarity import find_cues
+from agl.text.polarity import find_feelings
 from agl.text.resources import DATA
 
 WEIGHTS = DATA / "weights" / "abuse.npz"
@@ -31,9 +31,9 @@ class Severity(StrEnum):
 
 
 _GRAVEST = (
-    (Kind.THREAT, Severity.THREAT),
-    (Kind.SEVERE, Severity.SEVERE),
-    (Kind.SEXUAL, Severity.SEVERE),
+    (HarshKind.THREAT, Severity.THREAT),
+    (HarshKind.SEVERE, Severity.SEVERE),
+    (HarshKind.SEXUAL, Severity.SEVERE),
 )
 
 
@@ -43,7 +43,7 @@ class Abuse:
 
     severity: Severity = Severity.NONE
     probability: float = 0.0
-    matches: tuple[Match[Kind], ...] = ()
+    matches: tuple[Match[HarshKind], ...] = ()
 
     @property
     def is_abusive(self) -> bool:
@@ -61,8 +61,8 @@ def read_abuse(line: Line) -> Abuse:
     aimed = tuple(phrase.match for phrase in harsh if phrase.at_listener)
     kinds = {match.value for match in aimed}
     prior = None if harsh else _WITHOUT_A_HARSH_WORD
-    probability = shipped_model().probabilities(_features(line, harsh), prior)[ABUSIVE]
-    if Kind.THREAT in kinds:
+    probability = shipped_model().probabilities(features(line), prior)[ABUSIVE]
+    if HarshKind.THREAT in kinds:
         probability = max(probability, _THREAT_FLOOR)
     elif harsh and (not aimed or _swears_fondly(line, kinds)):
         # The public corpus counts most swearing as abuse, whatever it is about.
@@ -79,20 +79,17 @@ def shipped_model() -> LinearClassifier:
 
 
 def features(line: Line) -> dict[str, float]:
-    return _features(line, find_harsh_phrases(line))
-
-
-def _swears_fondly(line: Line, kinds: set[Kind]) -> bool:
-    """Whether the only harsh words are stress for praise: "you're fucking brilliant"."""
-    return kinds == {Kind.PROFANITY} and sum(cue.value for cue in find_cues(line)) > 0
-
-
-def _features(line: Line, harsh: list[HarshPhrase]) -> dict[str, float]:
+    harsh = find_harsh_phrases(line)
     names = [f"{phrase.kind} at {phrase.aim}" for phrase in harsh] or ["nothing harsh"]
-    if feeling := sum(cue.value for cue in find_cues(line)):
+    if feeling := sum(it.value for it in find_feelings(line)):
         addressed = any(person_named(token) is Aim.LISTENER for token in line.tokens)
         names.append(f"{'kind' if feeling > 0 else 'unkind'}{' to you' if addressed else ''}")
     # An insult that is meant for someone else is hidden from the n-grams, which would count it.
     hidden = {index for phrase in harsh if not phrase.at_listener for index in phrase.match.indices}
     by_language = {f"{line.language}:{name}": 0.5 for name in names}
-    return ngrams(line, hidden) | dict.fromkeys(names, 1.0) | by_language
+    return {**ngrams(line, hidden), **dict.fromkeys(names, 1.0), **by_language}
+
+
+def _swears_fondly(line: Line, kinds: set[HarshKind]) -> bool:
+    """Whether the only harsh words are stress for praise: "you're fucking brilliant"."""
+    return kinds == {HarshKind.PROFANITY} and sum(it.value for it in find_feelings(line)) > 0

@@ -5,9 +5,10 @@ from enum import StrEnum
 from itertools import takewhile
 from typing import Any
 
+from agl.text.clauses import SENTENCE_ENDS
 from agl.text.line import Line
 from agl.text.negation import is_negated
-from agl.text.phrases import SENTENCE_ENDS, Match
+from agl.text.phrases import Match
 from agl.text.resources import word_set
 from agl.text.tokens import Pos, Token
 

@@ -138,13 +138,13 @@ def _log_prior(labels: tuple[str, ...], prior: Mapping[str, float] | None) -> Fl
 
 
 def _hashes(features: Features) -> NDArray[np.uint32]:
-    return np.array([crc32(name.encode(errors="replace")) for name in features], np.uint32)
+    return np.fromiter(map(crc32, map(str.encode, features)), np.uint32, len(features))
 
 
 def _look_up(keys: NDArray[np.uint32], features: Features) -> tuple[NDArray[np.intp], Floats]:
     """The rows of the features that are among `keys`, and those features' values."""
     hashes = _hashes(features)
-    rows = np.searchsorted(keys, hashes)
+    rows = keys.searchsorted(hashes)
     known = rows < len(keys)
     known[known] = keys[rows[known]] == hashes[known]
-    return rows[known], np.fromiter(features.values(), float)[known]
+    return rows[known], np.fromiter(features.values(), float, len(features))[known]

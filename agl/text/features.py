@@ -5,23 +5,32 @@ from itertools import pairwise
 from math import sqrt
 
 from agl.text.language import Language
-from agl.text.line import Line
+from agl.text.line import Line, once_per_line
 from agl.text.normalise import to_hiragana
 
 Features = Mapping[str, float]
 
 
-def ngrams(line: Line, hidden: Collection[int] = ()) -> dict[str, float]:
+def ngrams(line: Line, hidden: Collection[int] = ()) -> Features:
     """Lemmas, pairs of them, and runs of characters, without the tokens at `hidden`."""
+    return _ngrams(line, hidden) if hidden else _all_ngrams(line)
+
+
+@once_per_line
+def _all_ngrams(line: Line) -> Features:
+    return _ngrams(line, ())
+
+
+def _ngrams(line: Line, hidden: Collection[int]) -> Features:
     lemmas = ["_" if i in hidden else token.lemma for i, token in enumerate(line.tokens)]
     forms = [token.form for i, token in enumerate(line.tokens) if i not in hidden]
     words = [f"w:{word}" for word in lemmas + forms]
     words += [f"h:{line.tokens[index].lemma}" for index in sorted(hidden)]
     pairs = [f"p:{left} {right}" for left, right in pairwise(["^", *lemmas, "$"])]
-    return unit(words) | unit(pairs) | unit(_character_runs(line, hidden))
+    return _unit(words) | _unit(pairs) | _unit(_character_runs(line, hidden))
 
 
-def unit(names: Iterable[str]) -> dict[str, float]:
+def _unit(names: Iterable[str]) -> dict[str, float]:
     """A group of features scaled to length one, so that long lines do not shout."""
     distinct = dict.fromkeys(names)
     return dict.fromkeys(distinct, 1 / sqrt(len(distinct) or 1))

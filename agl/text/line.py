@@ -1,11 +1,15 @@
 """A message, worked over once so that every reader of it shares the work."""
 
-from dataclasses import dataclass
-from typing import Self
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import wraps
+from typing import Any, Self, TypeVar
 
 from agl.text.language import Language, detect
-from agl.text.normalise import Normalised, Span, normalise
+from agl.text.normalise import Normalised, Offsets, normalise
 from agl.text.tokens import Pos, Token, tokenise
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,6 +18,7 @@ class Line:
     normalised: Normalised
     language: Language
     tokens: tuple[Token, ...]
+    _findings: dict[object, Any] = field(default_factory=dict, repr=False, compare=False)
 
     @classmethod
     def of(cls, original: str) -> Self:
@@ -36,6 +41,19 @@ class Line:
         meaningful = [token for token in self.tokens if token.pos is not Pos.PUNCTUATION]
         return " ".join(token.form for token in meaningful or self.tokens)
 
-    def span(self, first: int, stop: int) -> Span:
+    def span(self, first: int, stop: int) -> Offsets:
         """Where `tokens[first:stop]` stands in the original text."""
         return self.normalised.original_span(self.tokens[first].start, self.tokens[stop - 1].end)
+
+
+def once_per_line(find: Callable[[Line], T]) -> Callable[[Line], T]:
+    """Keep a finding with its line, since several readers ask for it. None may change it."""
+
+    @wraps(find)
+    def remembered(line: Line) -> T:
+        if find not in line._findings:
+            line._findings[find] = find(line)
+        found: T = line._findings[find]
+        return found
+
+    return remembered

@@ -2,14 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 
 from agl.text.resources import english_ranks, table
 
-Span = tuple[int, int]
+Offsets = tuple[int, int]
 
 _PLAIN_MARKS = str.maketrans("‘’‚ʼ`“”„‐‑‒–—―〜", "'''''\"\"\"------~")
 _TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
@@ -33,11 +32,11 @@ class Normalised:
     """A line in its standard spelling. `sources[i]` is where `text[i]` stood in the original."""
 
     text: str
-    sources: tuple[Span, ...]
-    stammers: tuple[Span, ...] = ()
+    sources: tuple[Offsets, ...]
+    stammers: tuple[Offsets, ...] = ()
     drawn_out: bool = False
 
-    def original_span(self, start: int, end: int) -> Span:
+    def original_span(self, start: int, end: int) -> Offsets:
         """Where the non-empty `text[start:end]` stood in the original."""
         return self.sources[start][0], self.sources[end - 1][1]
 
@@ -58,7 +57,8 @@ def normalise(original: str) -> Normalised:
     stammered = tuple(line.original_span(start, end + 1) for start, end in stammers)
     fluent = line = _edit(line, [(start, end, "") for start, end in stammers])
 
-    line = _substitute(line, _STRETCHED_WORD, lambda match: _unstretch(match[0]))
+    words = [(match, _unstretch(match[0])) for match in _STRETCHED_WORD.finditer(line.text)]
+    line = _edit(line, [(*match.span(), plain) for match, plain in words if plain != match[0]])
     if not line.text.isascii():
         for pattern, replacement in _kana_stretches():
             line = _edit(line, [(*m.span(), replacement) for m in pattern.finditer(line.text)])
@@ -71,27 +71,32 @@ def to_hiragana(text: str) -> str:
 
 def _fold_characters(original: str) -> Normalised:
     characters: list[str] = []
-    sources: list[Span] = []
+    sources: list[Offsets] = []
     for index, character in enumerate(original):
-        if character.isspace():
-            character = "\n" if character in "\r\n" else " "
-        elif unicodedata.category(character) in _INVISIBLE or character in "\ufe0e\ufe0f":
-            continue
         mark = _VOICING_MARKS.get(character, character)
         if characters and unicodedata.combining(mark):
             composed = unicodedata.normalize("NFC", characters[-1] + mark)
             if len(composed) == 1:
                 characters[-1], sources[-1] = composed, (sources[-1][0], index + 1)
                 continue
-        if character == "´":  # An apostrophe in a word; NFKC would make it a space and an accent.
-            character = "'"
-        for folded in unicodedata.normalize("NFKC", character).lower().translate(_PLAIN_MARKS):
+        for folded in _fold(character):
             if folded in " \n" and (not characters or characters[-1] == folded):
                 continue
             characters.append(folded)
             sources.append((index, index + 1))
     text = "".join(characters).rstrip()
     return Normalised(text, tuple(sources[: len(text)]))
+
+
+@lru_cache(maxsize=10_000)
+def _fold(character: str) -> str:
+    if character.isspace():
+        return "\n" if character in "\r\n" else " "
+    if unicodedata.category(character) in _INVISIBLE or character in "\ufe0e\ufe0f":
+        return ""
+    if character == "´":  # An apostrophe in a word; NFKC would make it a space and an accent.
+        return "'"
+    return unicodedata.normalize("NFKC", character).lower().translate(_PLAIN_MARKS)
 
 
 @cache
@@ -118,19 +123,12 @@ def _unstretch(word: str) -> str:
     return re.sub(r"(.)\1{2,}", r"\1\1", word)
 
 
-def _substitute(
-    line: Normalised, pattern: re.Pattern[str], respell: Callable[[re.Match[str]], str]
-) -> Normalised:
-    edits = [(*m.span(), new) for m in pattern.finditer(line.text) if (new := respell(m)) != m[0]]
-    return _edit(line, edits)
-
-
 def _edit(line: Normalised, edits: list[tuple[int, int, str]]) -> Normalised:
     """Apply ordered replacements. New characters all point at the whole of what they replace."""
     if not edits:
         return line
     pieces: list[str] = []
-    sources: list[Span] = []
+    sources: list[Offsets] = []
     position = 0
     for start, end, replacement in edits:
         pieces += line.text[position:start], replacement

@@ -1,9 +1,10 @@
 """The tables and weights that ship with the package, each read once and on first use."""
 
-import tomllib
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+from agl.core.shipped import read_toml
 
 DATA = Path(__file__).parent / "data"
 # The English words ranked above this are common ones.
@@ -12,7 +13,8 @@ COMMON_RANK = 5000
 
 @cache
 def table(name: str) -> dict[str, Any]:
-    return tomllib.loads((DATA / f"{name}.toml").read_text(encoding="utf-8"))
+    """One of this package's own tables, such as "polarity/en"."""
+    return read_toml(DATA / f"{name}.toml")
 
 
 @cache

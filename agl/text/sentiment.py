@@ -1,6 +1,6 @@
 """The literal sentiment of a line: what its words say, whoever they are about."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
@@ -8,10 +8,10 @@ from math import tanh
 
 from agl.text.classifier import LinearClassifier
 from agl.text.features import ngrams
-from agl.text.harsh import HarshPhrase, Kind, find_harsh_phrases
+from agl.text.harsh import HarshKind, find_harsh_phrases
 from agl.text.language import Language
 from agl.text.line import Line
-from agl.text.polarity import Cue, find_cues, is_sarcastic
+from agl.text.polarity import Feeling, feelings_with_insults, is_sarcastic
 from agl.text.resources import DATA
 
 WEIGHTS = DATA / "weights" / "sentiment.npz"
@@ -46,11 +46,10 @@ def read_sentiment(line: Line) -> Sentiment:
     if line.language is Language.UNSUPPORTED or not line.tokens:
         unread = {label.value: float(label is Polarity.NEUTRAL) for label in Polarity}
         return Sentiment(Polarity.NEUTRAL, 0.0, 0.0, 0.0, unread)
-    harsh = find_harsh_phrases(line)
-    cues = find_cues(line, harsh)
-    chances = shipped_model().probabilities(_features(line, cues), _prior(line, cues, harsh))
+    feelings = feelings_with_insults(line)
+    chances = shipped_model().probabilities(features(line), _prior(line, feelings))
     label = max(Polarity, key=chances.__getitem__)
-    intensity = _intensity(line, cues, feeling=1 - chances[Polarity.NEUTRAL])
+    intensity = _intensity(line, feelings, charge=1 - chances[Polarity.NEUTRAL])
     lean = chances[Polarity.POSITIVE] - chances[Polarity.NEGATIVE]
     # Being sure is not feeling strongly: "not bad" is surely positive, and only mildly so.
     score = lean * (0.2 if label is Polarity.NEUTRAL else 0.5 + intensity / 2)
@@ -63,48 +62,46 @@ def shipped_model() -> LinearClassifier:
 
 
 def features(line: Line) -> dict[str, float]:
-    return _features(line, find_cues(line, find_harsh_phrases(line)))
+    feelings = feelings_with_insults(line)
+    # A negated word is hidden from the n-grams, which would read "don't hate" as hate.
+    negated = {index for it in feelings if it.negated for index in range(it.first, it.stop)}
+    summary = _summary(line, feelings) | _delivery(line)
+    wording = ngrams(line, negated)
+    too_loud = {name: _LOUDEST_NGRAM for name, value in wording.items() if value > _LOUDEST_NGRAM}
+    return {**wording, **too_loud} | {f"{line.language}:{k}": v for k, v in summary.items()}
 
 
-def _prior(line: Line, cues: list[Cue], harsh: list[HarshPhrase]) -> Mapping[str, float] | None:
+def _prior(line: Line, feelings: Sequence[Feeling]) -> Mapping[str, float] | None:
     """The corpora hold too few threats, sarcasm, litotes and lone smileys to teach their force."""
-    meant = (phrase.kind for phrase in harsh if phrase.at_listener)
-    if Kind.THREAT in meant or is_sarcastic(line):
+    meant = (phrase.kind for phrase in find_harsh_phrases(line) if phrase.at_listener)
+    if HarshKind.THREAT in meant or is_sarcastic(line):
         return _HOSTILE
-    is_all_praise = sum(cue.stop - cue.first for cue in cues if cue.value > 0) == len(line.tokens)
+    is_all_praise = sum(it.stop - it.first for it in feelings if it.value > 0) == len(line.tokens)
     if is_all_praise:
         return _WARM
-    return _LITOTES if _is_litotes(cues) else None
+    return _LITOTES if _is_litotes(feelings) else None
 
 
-def _is_litotes(cues: list[Cue]) -> bool:
-    return bool(cues) and all(cue.negated and cue.strength < 0 for cue in cues)
+def _is_litotes(feelings: Sequence[Feeling]) -> bool:
+    return bool(feelings) and all(it.negated and it.strength < 0 for it in feelings)
 
 
-def _features(line: Line, cues: list[Cue]) -> dict[str, float]:
-    # A negated word is hidden from the n-grams, which would read "don't hate" as hate.
-    negated = {index for cue in cues if cue.negated for index in range(cue.first, cue.stop)}
-    summary = _feeling(line, cues) | _delivery(line)
-    wording = {name: min(value, _LOUDEST_NGRAM) for name, value in ngrams(line, negated).items()}
-    return wording | {f"{line.language}:{k}": v for k, v in summary.items()}
-
-
-def _feeling(line: Line, cues: list[Cue]) -> dict[str, float]:
+def _summary(line: Line, feelings: Sequence[Feeling]) -> dict[str, float]:
     if is_sarcastic(line):
         return {"sarcasm": 2.0}
-    if not cues:
+    if not feelings:
         return {"no feeling": 1.0}
-    total = sum(cue.value for cue in cues)
-    last = max(cues, key=lambda cue: cue.stop)
+    total = sum(it.value for it in feelings)
+    last = max(feelings, key=lambda it: it.stop)
     found = {
-        "positive": tanh(sum(cue.value for cue in cues if cue.value > 0) / 2),
-        "negative": tanh(sum(-cue.value for cue in cues if cue.value < 0) / 2),
+        "positive": tanh(sum(it.value for it in feelings if it.value > 0) / 2),
+        "negative": tanh(sum(-it.value for it in feelings if it.value < 0) / 2),
         "more positive": total > 0,
         "more negative": total < 0,
         "ends positive": last.value > 0,
         "ends negative": last.value < 0,
-        "litotes": _is_litotes(cues),
-        "denied praise": any(cue.negated and cue.strength > 0 for cue in cues),
+        "litotes": _is_litotes(feelings),
+        "denied praise": any(it.negated and it.strength > 0 for it in feelings),
         "asks about feeling": line.text.endswith("?"),
         "short and positive": tanh(max(total, 0) * 3 / len(line.tokens)),
         "short and negative": tanh(max(-total, 0) * 3 / len(line.tokens)),
@@ -128,7 +125,7 @@ def _shouts(line: Line) -> bool:
     return line.original.isupper() and sum(map(str.isupper, line.original)) > 3
 
 
-def _intensity(line: Line, cues: list[Cue], feeling: float) -> float:
-    words = tanh(sum(abs(cue.value) for cue in cues) / 3)
+def _intensity(line: Line, feelings: Sequence[Feeling], charge: float) -> float:
+    words = tanh(sum(abs(it.value) for it in feelings) / 3)
     delivery = min(line.text.count("!"), 3) / 2 + _shouts(line) + line.normalised.drawn_out / 2
-    return min(1.0, feeling * (0.2 + 0.65 * words) + 0.15 * delivery)
+    return min(1.0, charge * (0.2 + 0.65 * words) + 0.15 * delivery)

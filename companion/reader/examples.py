@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
-from companion.reader.resources import DATA, table
+from agl.core.shipped import read_toml
+from companion.reader.resources import DATA
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,6 @@ def labelled_lines(folder: Literal["examples", "held-out"]) -> tuple[LabelledLin
     return tuple(
         LabelledLine(text, path.parent.name, name, frozenset(group["labels"]))
         for path in sorted((DATA / folder).glob("*/*.toml"))
-        for name, group in table(path).items()
+        for name, group in read_toml(path).items()
         for text in group["lines"].splitlines()
     )

@@ -7,6 +7,7 @@ from heapq import nlargest
 from itertools import pairwise
 from typing import Any
 
+from agl.core.shipped import read_toml
 from agl.text import classifier
 from agl.text.classifier import Example
 from companion.domain.reading import Correction, Profile, Speaker
@@ -102,7 +103,7 @@ def regression_set() -> Sequence[Judged]:
     """Plain cases of every kind, which no game's habits should change."""
     return [
         (study(text, Speaker.PLAYER), Correction.from_dict(group["expected"]))
-        for group in resources.table(resources.DATA / "regression.toml").values()
+        for group in read_toml(resources.DATA / "regression.toml").values()
         for text in group["lines"].splitlines()
     ]
 

@@ -12,10 +12,11 @@ from agl.text.line import Line
 from agl.text.sentiment import read_sentiment
 from companion.domain.reading import Correction, Profile, Reading, Speaker, Target
 from companion.domain.reading.adaptation import Adaptation
+from companion.domain.reading.case import Case
 from companion.domain.reading.composing import compose
 from companion.domain.reading.evidence import Evidence
-from companion.domain.reading.judging import Case, judge, withhold
-from companion.domain.reading.matching import ProfileMatcher
+from companion.domain.reading.judging import judge, withhold
+from companion.domain.reading.likeness import ProfileMatcher
 from companion.domain.reading.opinions import Opinions
 from companion.domain.reading.target import find_target
 from companion.reader import resources

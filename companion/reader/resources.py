@@ -1,10 +1,9 @@
 """The cues, patterns, profile and weights that ship with the package, each read on first use."""
 
-import tomllib
 from functools import cache
 from pathlib import Path
-from typing import Any
 
+from agl.core.shipped import read_toml as table
 from agl.text.classifier import LinearClassifier
 from companion.domain.reading import Profile, TsundereKind
 from companion.domain.reading.composing import Interpretations
@@ -19,10 +18,6 @@ WEIGHTS = {
     question: DATA / "weights" / f"{question}.npz"
     for question in (Question.TSUNDERE, Question.FAREWELL, Question.CRISIS)
 }
-
-
-def table(path: Path) -> dict[str, Any]:
-    return tomllib.loads(path.read_text(encoding="utf-8"))
 
 
 @cache

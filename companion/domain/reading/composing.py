@@ -1,14 +1,11 @@
 """Turns separate opinions into one reading whose parts agree with each other."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
-from agl.text.phrases import Match
 from agl.text.sentiment import Polarity
-from companion.domain.reading.cues import Cue
-from companion.domain.reading.evidence import STAMMER
-from companion.domain.reading.judging import Case
+from companion.domain.reading.case import Case
+from companion.domain.reading.highlights import highlight
 from companion.domain.reading.opinions import NO, YES, Opinions, Question, certain, likeliest
 from companion.domain.reading.results import (
     LOW_CONFIDENCE,
@@ -16,7 +13,6 @@ from companion.domain.reading.results import (
     FarewellType,
     Reading,
     Sentiment,
-    Span,
     Speaker,
     Target,
     Tsundere,
@@ -106,7 +102,7 @@ def compose(
         is_threat=is_threat,
         intensity=max(case.literal.intensity, abs(meant.score) if meant != literal else 0.0),
         confidence=1.0 if corrected else _confidence(opinions, is_tsundere, target),
-        spans=_spans(case, {kind for kind, holds in shown.items() if holds}),
+        spans=highlight(case, {kind for kind, holds in shown.items() if holds}),
         is_corrected=bool(corrected),
     )
 
@@ -175,32 +171,3 @@ def _confidence(opinions: Opinions, is_tsundere: bool, target: Target) -> float:
         first, second, _ = sorted(opinions[Question.SENTIMENT].values(), reverse=True)
         certainties.append(first / (first + second))
     return round(min(certainties), 3)
-
-
-def _spans(case: Case, shown: set[str]) -> tuple[Span, ...]:
-    """Highlights that never overlap; what matters more is placed first."""
-    kept: list[Span] = []
-    for span in _candidate_spans(case):
-        if span.kind in shown and all(span.end <= it.start or it.end <= span.start for it in kept):
-            kept.append(span)
-    return tuple(sorted(kept, key=lambda span: span.start))
-
-
-def _candidate_spans(case: Case) -> Iterator[Span]:
-    evidence = case.evidence
-
-    def of_cues(kind: str, signs: set[str]) -> Iterator[Span]:
-        found: list[tuple[Cue, Match[Any]]] = [
-            (cue, match) for cue in evidence.cues if cue in signs for match in evidence.cues[cue]
-        ]
-        found.sort(key=lambda each: each[1].first - each[1].stop)
-        return (Span(*match.span, kind, cue.value) for cue, match in found)
-
-    yield from of_cues("crisis", {Cue.SELF_HARM, Cue.DESPAIR})
-    harsh = "threat" if case.abuse.is_threat else "abuse"
-    yield from (Span(*match.span, harsh, match.value) for match in case.abuse.matches)
-    yield from of_cues("farewell", {Cue.GOODBYE, Cue.LEAVING, Cue.WRAPPING_UP})
-    telling = {sign for signs in evidence.kinds.values() for sign in signs} - {Cue.YOU, Cue.TURN}
-    yield from of_cues("tsundere", telling | {Cue.DENIED_FEELING, Cue.DISCLAIMER})
-    yield from (Span(*span, "tsundere", STAMMER) for span in evidence.line.normalised.stammers)
-    yield from (Span(*match.span, "profile", match.phrase) for match in case.likeness.matches)

@@ -92,21 +92,17 @@ class Lexicon:
         matches = [
             match
             for match in self._phrases.find(line)
-            if not any(it.value is match.value and overlap(it, match) for it in exceptions)
+            if not any(it.value is match.value and it.overlaps(match) for it in exceptions)
             and not (match.value.statement and _is_asked(line, match))
         ]
         found: dict[Cue, list[Match[CueDefinition]]] = {}
         for match in matches:
             stronger = match.value.yields_to
             if not stronger or not any(
-                other.value.cue in stronger and overlap(other, match) for other in matches
+                other.value.cue in stronger and other.overlaps(match) for other in matches
             ):
                 found.setdefault(match.value.cue, []).append(match)
         return found
-
-
-def overlap(one: Match[Any], other: Match[Any]) -> bool:
-    return one.first < other.stop and other.first < one.stop
 
 
 def _is_asked(line: Line, match: Match[Any]) -> bool:

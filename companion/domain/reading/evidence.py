@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, pairwise
 
+from agl.text.clauses import SENTENCE_ENDS
 from agl.text.features import Features, ngrams
 from agl.text.line import Line
-from agl.text.phrases import SENTENCE_ENDS
-from agl.text.polarity import find_cues
+from agl.text.polarity import find_feelings
 from companion.domain.reading.cues import TSUNDERE_CUES, Cue, Cues, Lexicon
 from companion.domain.reading.results import TsundereKind
 
@@ -87,11 +87,11 @@ class Evidence:
     def _shape(self) -> Iterator[str]:
         """How the line runs, whatever its words: cold then warm is not warm then cold."""
         tokens = self.line.tokens
-        cues = sorted(find_cues(self.line), key=lambda cue: cue.stop)
-        feelings = [f"{'not ' * it.negated}{'warm' if it.strength > 0 else 'cold'}" for it in cues]
+        felt = sorted(find_feelings(self.line), key=lambda it: it.stop)
+        feelings = [f"{'not ' * it.negated}{'warm' if it.strength > 0 else 'cold'}" for it in felt]
         yield from (f"feeling:{feeling}" for feeling in feelings)
         yield from (f"turn:{a}>{b}" for a, b in pairwise(["start", *feelings, "end"]))
-        yield f"harsh:{any(cue.value <= -2 for cue in cues)}"
+        yield f"harsh:{any(it.value <= -2 for it in felt)}"
         yield f"negated:{any(token.lemma in _NEGATIONS for token in tokens)}"
         yield f"sentences:{min(sum(token.form in SENTENCE_ENDS for token in tokens[:-1]), 2)}"
         yield f"length:{min(len(tokens) // 5, 6)}"

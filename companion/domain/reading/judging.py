@@ -1,16 +1,13 @@
 """First opinions on a line: the trained models, held within what the rules know for sure."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
-from agl.text.abuse import Abuse
 from agl.text.classifier import LinearClassifier
-from agl.text.harsh import Kind
 from agl.text.language import Language
-from agl.text.sentiment import Polarity, Sentiment
-from companion.domain.reading.cues import Cue, overlap
+from agl.text.sentiment import Polarity
+from companion.domain.reading.case import Case
+from companion.domain.reading.cues import Cue
 from companion.domain.reading.evidence import Evidence
-from companion.domain.reading.matching import Likeness
 from companion.domain.reading.opinions import NO, YES, Opinions, Question, certain, chance, shifted
 from companion.domain.reading.results import FarewellType, Speaker
 
@@ -27,57 +24,6 @@ _NO_PLAIN_WORDS = -1.0
 
 # In log-odds: Japanese anger shares its sentence endings with tsundere and fools the model more.
 _ROUGH_EITHER_WAY = -0.8
-
-# One or two names can be teasing; a string of different ones is a tirade. Severe ones count twice.
-_TIRADE = 3
-
-
-@dataclass(frozen=True)
-class Case:
-    """A line, who said it, and all that is known of it."""
-
-    evidence: Evidence
-    speaker: Speaker
-    likeness: Likeness
-    literal: Sentiment
-    abuse: Abuse
-
-    @property
-    def is_cruel(self) -> bool:
-        """Too harsh to be teasing, whatever else is tacked on."""
-        harsh, teasing = self.abuse.matches, self.evidence.cues.get(Cue.TEASING_INSULT, ())
-        severe = [match for match in harsh if match.value in (Kind.SEVERE, Kind.SEXUAL)]
-        names_called = {self.evidence.line.tokens[match.stop - 1].lemma for match in harsh}
-        return (
-            self.abuse.is_threat
-            or self.evidence.has(Cue.CONTEMPT)
-            or not all(any(overlap(match, name) for name in teasing) for match in severe)
-            or len(names_called) + len(severe) >= _TIRADE
-        )
-
-    @property
-    def is_her_way_of_talking(self) -> bool:
-        """Whether every harsh word is one that the profile says the character does not mean."""
-        harmless = [
-            it
-            for it in self.likeness.phrases
-            if it.value.sentiment is not None and it.value.sentiment >= 0
-        ]
-        if self.speaker is Speaker.PLAYER or self.is_cruel or not harmless:
-            return False
-        return all(any(overlap(match, it) for it in harmless) for match in self.abuse.matches)
-
-    @property
-    def own_farewell(self) -> FarewellType | None:
-        """What the profile says this goodbye is, when the character herself says it."""
-        if self.speaker is Speaker.PLAYER or self.evidence.has(Cue.REPORTED):
-            return None
-        tokens = self.evidence.line.tokens
-        for match in self.likeness.farewells:
-            ends_clause = match.stop == len(tokens) or not tokens[match.stop].is_word
-            if ends_clause or self.evidence.has(Cue.GOODBYE, Cue.LEAVING):
-                return match.value
-        return None
 
 
 def judge(case: Case, models: Models) -> Opinions:

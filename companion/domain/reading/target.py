@@ -7,9 +7,9 @@ from agl.text.aim import Aim, aim_of
 from agl.text.phrases import Match
 from agl.text.sentiment import Polarity
 from agl.text.tokens import Pos
+from companion.domain.reading.case import Case
 from companion.domain.reading.cues import Cue
 from companion.domain.reading.evidence import Evidence
-from companion.domain.reading.judging import Case
 from companion.domain.reading.results import Target
 
 _MAX_CLAUSES = 8
