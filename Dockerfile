@@ -1,12 +1,15 @@
-FROM python:3.11-slim
-ENV PYTHONUNBUFFERED=1 PIP_NO_CACHE_DIR=1 AGL_DATA_DIR=/data
-
+# The full image has a compiler, which phevaluator needs on ARM, where it ships no wheel.
+FROM python:3.11-bookworm AS build
+ENV PIP_NO_CACHE_DIR=1
 COPY requirements.txt /src/
-RUN pip install --requirement /src/requirements.txt
+RUN python -m venv /opt/agl && /opt/agl/bin/pip install --requirement /src/requirements.txt
 COPY . /src
-RUN pip install --no-deps /src \
-    && useradd --system --create-home agl \
-    && install --directory --owner agl /data
+RUN /opt/agl/bin/pip install --no-deps /src
+
+FROM python:3.11-slim-bookworm
+ENV PATH=/opt/agl/bin:$PATH PYTHONUNBUFFERED=1 AGL_DATA_DIR=/data
+RUN useradd --system --create-home agl && install --directory --owner agl --mode 700 /data
+COPY --from=build /opt/agl /opt/agl
 
 USER agl
 WORKDIR /data

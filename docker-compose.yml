@@ -7,7 +7,8 @@ x-agl: &agl
   env_file:
     - path: .env
       required: false
-  environment:
+  environment: # these win over .env
+    AGL_DATA_DIR: /data
     DATABASE_URL: postgres://agl@postgres:5432/agl
     REDIS_URL: redis://redis:6379/0
   volumes:
