@@ -5,16 +5,21 @@ columns, and an array for each row. The last line marks the end, so that a cut f
 """
 
 import base64
+import gzip
 import json
+import zlib
 from collections.abc import Iterator
+from contextlib import suppress
+from io import BufferedReader
 from itertools import groupby, islice
+from pathlib import Path
 from typing import IO, Any
 
 from django.apps import apps
 from django.apps.registry import Apps
 from django.core.management import call_command
 from django.core.management.color import no_style
-from django.db import connection, transaction
+from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models import JSONField, Model
 
@@ -26,16 +31,17 @@ LEFT_OUT = {"sessions.Session", "core.RateWindow"}
 # A database is in use if it has either. `migrate` alone makes neither.
 SIGNS_OF_USE = ["core_game", "auth_user"]
 BATCH_SIZE = 2000
+GZIP_MARK = b"\x1f\x8b"
 
 
-class BadBackup(ValueError):
+class BadBackup(Exception):
     pass
 
 
-def write(file: IO[str]) -> int:
+def write(stream: IO[bytes]) -> int:
     """Returns the number of rows."""
     rows = 0
-    with one_snapshot():
+    with one_snapshot(), gzip.open(stream, "wt", encoding="utf-8", compresslevel=4) as file:
         applied = sorted(MigrationExecutor(connection).loader.applied_migrations)
         _put(file, {"format": FORMAT, "migrations": applied})
         for model in _tables(apps):
@@ -48,13 +54,13 @@ def write(file: IO[str]) -> int:
     return rows
 
 
-def restore(file: IO[str]) -> int:
+def restore(stream: BufferedReader) -> int:
     """Into an unused database: bring it to the backup's migrations, load, then bring it on."""
-    lines = map(json.loads, file)
-    header = next(lines, None)
-    if not isinstance(header, dict) or header.get("format") != FORMAT:
+    lines = _lines(stream)
+    if not (header := _header(lines)):
         raise BadBackup("This is not a file made by `agl backup`.")
-    _require_unused_database()
+    if is_database_in_use():
+        raise BadBackup("This database is in use. Restore into a new, empty one.")
     then = _migrate_to([tuple(node) for node in header["migrations"]])
     models = _tables(then)
     with transaction.atomic():
@@ -66,6 +72,23 @@ def restore(file: IO[str]) -> int:
                 cursor.execute(statement)
     call_command("migrate", verbosity=0, skip_checks=True)
     return rows
+
+
+def is_database_in_use() -> bool:
+    with connection.cursor() as cursor:
+        for table in set(SIGNS_OF_USE) & set(connection.introspection.table_names()):
+            cursor.execute(f"SELECT 1 FROM {table} LIMIT 1")
+            if cursor.fetchone():
+                return True
+    return False
+
+
+def can_replace(path: Path) -> bool:
+    """Only an empty file or another backup, lest a slip overwrite the database itself."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as stream:
+        return not stream.peek() or _header(_lines(stream)) is not None
 
 
 def _tables(registry: Apps) -> list[type[Model]]:
@@ -84,12 +107,19 @@ def _as_text(value: Any) -> str:
     return base64.b64encode(value).decode() if isinstance(value, bytes | memoryview) else str(value)
 
 
-def _require_unused_database() -> None:
-    with connection.cursor() as cursor:
-        for table in set(SIGNS_OF_USE) & set(connection.introspection.table_names()):
-            cursor.execute(f"SELECT 1 FROM {table} LIMIT 1")
-            if cursor.fetchone():
-                raise BadBackup("This database is in use. Restore into a new, empty one.")
+def _lines(stream: BufferedReader) -> Iterator[Any]:
+    is_packed = stream.peek().startswith(GZIP_MARK)  # some browsers unpack what they download
+    try:
+        yield from map(json.loads, gzip.GzipFile(fileobj=stream) if is_packed else stream)
+    except (EOFError, ValueError, gzip.BadGzipFile, zlib.error):
+        raise BadBackup("The backup is incomplete or damaged, so nothing was restored.") from None
+
+
+def _header(lines: Iterator[Any]) -> dict[str, Any] | None:
+    with suppress(BadBackup):
+        if isinstance(first := next(lines, None), dict) and first.get("format") == FORMAT:
+            return first
+    return None
 
 
 def _migrate_to(nodes: list[tuple[str, str]]) -> Apps:
@@ -112,7 +142,10 @@ def _load(then: Apps, lines: Iterator[Any]) -> int:
         model = then.get_model(marker["table"])
         fields = [model._meta.get_field(name) for name in marker["columns"]]
         while batch := list(islice(group, BATCH_SIZE)):
-            bulk.run_portably(bulk.insert(model, [_row(fields, values) for values in batch]))
+            try:
+                bulk.run_portably(bulk.insert(model, [_row(fields, values) for values in batch]))
+            except (DataError, IntegrityError) as error:  # SQLite holds what Postgres may refuse
+                raise BadBackup(f"A row of {marker['table']} does not fit: {error}") from None
             loaded += len(batch)
     if marker.get("rows") != loaded:
         raise BadBackup("The backup is incomplete, so nothing was restored.")

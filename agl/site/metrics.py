@@ -9,8 +9,10 @@ from collections.abc import Iterator
 from functools import cache
 
 from django.conf import settings
+from django.db import InterfaceError, OperationalError
 from django.db.models import Sum
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect
+from django.middleware.common import CommonMiddleware
 from django.utils.crypto import constant_time_compare
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Histogram, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
@@ -24,49 +26,18 @@ from agl.llm import reports
 from agl.llm.models import BudgetDay, ClaudeModel
 
 REQUEST_SECONDS = Histogram(
-    "agl_http_request_seconds",
+    "agl_http_request_duration_seconds",
     "Time taken to answer a request.",
     ["route", "method", "status"],
     buckets=[0.002, 0.005, 0.01, 0.025, 0.1, 0.5, 2, 10],
     registry=None,
 )
-BUDGET = ["game", "feature"]
+BY_FEATURE = ["game", "feature"]
 
 
 @cache
 def request_seconds(route: str, method: str, status: int) -> Histogram:
     return REQUEST_SECONDS.labels(route, method, status)
-
-
-class DatabaseCollector(Collector):
-    def collect(self) -> Iterator[Metric]:
-        answers = CounterMetricFamily("agl_answers", "Answers given.", labels=BUDGET)
-        refined = CounterMetricFamily("agl_model_answers", "Those from the model.", labels=BUDGET)
-        cached = CounterMetricFamily("agl_cached_answers", "Those from a cache.", labels=BUDGET)
-        totals = Usage.objects.values_list("game__slug", "feature")
-        for *labels, by_rule, by_cache, by_model in totals.annotate(
-            Sum("rule"), Sum("cached"), Sum("ml")
-        ):
-            answers.add_metric(labels, by_rule + by_cache + by_model)
-            cached.add_metric(labels, by_cache)
-            refined.add_metric(labels, by_model)
-        yield from (answers, cached, refined)
-
-        spent = CounterMetricFamily("agl_spent_dollars", "Cost of model calls.", labels=BUDGET)
-        days = BudgetDay.objects.values_list("game__slug", "feature")
-        for *labels, amount in days.annotate(Sum("spent")):
-            spent.add_metric(labels, to_dollars(int(amount)))
-        left = GaugeMetricFamily("agl_budget_remaining_dollars", "Left today.", labels=BUDGET)
-        for each in reports.standings_today(None):
-            left.add_metric([each.day.game.slug, each.day.feature], to_dollars(each.remaining))
-        paused = GaugeMetricFamily("agl_model_paused", "1 after failures.", labels=["model"])
-        for model in ClaudeModel.objects.all():
-            paused.add_metric([model.name], bool(model.pause_end))
-        yield from (spent, left, paused)
-
-        pending = Job.objects.filter(status=Job.Status.PENDING).count()
-        yield GaugeMetricFamily("agl_jobs_pending", "Jobs that have not ended.", pending)
-        yield GaugeMetricFamily("agl_oldest_job_seconds", "The oldest one.", oldest_job_age() or 0)
 
 
 def metrics_view(request: HttpRequest) -> HttpResponse:
@@ -83,3 +54,62 @@ def metrics_view(request: HttpRequest) -> HttpResponse:
     else:
         registry.register(REQUEST_SECONDS)
     return HttpResponse(generate_latest(registry), CONTENT_TYPE_LATEST)
+
+
+class ScraperFriendlyCommonMiddleware(CommonMiddleware):
+    """A scraper calls each host by its address, which AGL_ALLOWED_HOSTS cannot list."""
+
+    def process_request(self, request: HttpRequest) -> HttpResponsePermanentRedirect | None:
+        return None if request.path_info == "/metrics" else super().process_request(request)
+
+
+class DatabaseCollector(Collector):
+    def collect(self) -> Iterator[Metric]:
+        try:
+            found = [*_answers(), *_money(), *_jobs()]
+        except (InterfaceError, OperationalError):  # request timings matter most in an outage
+            found = []
+        yield GaugeMetricFamily("agl_database_up", "1 if the database answers.", bool(found))
+        yield from found
+
+
+def _answers() -> list[Metric]:
+    # Not one counter labelled by method: a refined answer leaves "rule", which would then fall.
+    given = CounterMetricFamily("agl_answers", "Answers given.", labels=BY_FEATURE)
+    cached = CounterMetricFamily("agl_cached_answers", "Answers from a cache.", labels=BY_FEATURE)
+    refined = CounterMetricFamily("agl_model_answers", "Answers from the model.", labels=BY_FEATURE)
+    totals = Usage.objects.values_list("game__slug", "feature")
+    for *labels, by_rule, by_cache, by_model in totals.annotate(
+        Sum("rule"), Sum("cached"), Sum("ml")
+    ):
+        given.add_metric(labels, by_rule + by_cache + by_model)
+        cached.add_metric(labels, by_cache)
+        refined.add_metric(labels, by_model)
+    return [given, cached, refined]
+
+
+def _money() -> list[Metric]:
+    spent = CounterMetricFamily("agl_spent_dollars", "Cost of model calls.", labels=BY_FEATURE)
+    days = BudgetDay.objects.values_list("game__slug", "feature")
+    for *labels, amount in days.annotate(Sum("spent")):
+        spent.add_metric(labels, to_dollars(int(amount)))
+    left = GaugeMetricFamily(
+        "agl_budget_remaining_dollars", "What is left of today's budget.", labels=BY_FEATURE
+    )
+    for each in reports.standings_today(None):
+        left.add_metric([each.day.game.slug, each.day.feature], to_dollars(each.remaining))
+    return [spent, left]
+
+
+def _jobs() -> list[Metric]:
+    paused = GaugeMetricFamily(
+        "agl_model_paused", "1 while calls are paused after failures.", labels=["model"]
+    )
+    for model in ClaudeModel.objects.all():
+        paused.add_metric([model.name], bool(model.pause_end))
+    pending, age = Job.objects.filter(status=Job.Status.PENDING).count(), oldest_job_age() or 0
+    return [
+        paused,
+        GaugeMetricFamily("agl_pending_jobs", "Jobs that have not ended.", pending),
+        GaugeMetricFamily("agl_oldest_job_age_seconds", "Age of the oldest pending job.", age),
+    ]

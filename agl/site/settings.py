@@ -35,6 +35,7 @@ if HTTPS:  # a proxy in front ends TLS
     SECURE_REDIRECT_EXEMPT = [r"^health", r"^metrics$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+CSRF_FAILURE_VIEW = "agl.site.error_pages.csrf_failure"
 LOGIN_URL = "admin:login"
 LOGIN_REDIRECT_URL = "admin:index"
 CORS_URLS_REGEX = AGL_API_PATHS = r"^/(api/v1/|(analyze|stats|cache/clear|health(/\w+)?)/?$)"
@@ -89,7 +90,7 @@ MIDDLEWARE = [
     "agl.core.api.middleware.api_shortcut",  # API requests go no further
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "django.middleware.common.CommonMiddleware",
+    "agl.site.metrics.ScraperFriendlyCommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
@@ -143,6 +144,7 @@ CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_timeout": 3, "socket_connect_timeout"
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True  # or it warns at each loss
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 
@@ -165,6 +167,8 @@ LOGGING = {
         "agl": {"level": env.read("AGL_LOG_LEVEL", "INFO", pattern=LOG_LEVELS).upper()},
         # Django's own handler would mail request data, keys included, to the admins.
         "django": {"handlers": [], "level": "ERROR"},
+        # Without an exception, it only repeats our own line for the request.
+        "django.request": {"filters": [lambda record: record.exc_info]},
     },
 }
 
@@ -198,5 +202,5 @@ UNFOLD = {
     "STYLES": [lambda request: static("agl/admin.css")],
     "SCRIPTS": [lambda request: static("agl/charts.js")],
     "DASHBOARD_CALLBACK": "agl.site.admin.home.home_context",
-    "SIDEBAR": {"navigation": "agl.site.navigation.sidebar"},
+    "SIDEBAR": {"navigation": "agl.site.admin.navigation.sidebar"},
 }

@@ -4,9 +4,13 @@ from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 
 from agl.core.admin.pages import page_urls
+from agl.site import error_pages
+from agl.site.admin.login import login
 from agl.site.health import HealthView, LivenessView
-from agl.site.login import login
 from agl.site.metrics import metrics_view
+
+handler400 = error_pages.bad_request
+handler500 = error_pages.server_error
 
 urlpatterns = [
     path("", include("emotion.urls")),

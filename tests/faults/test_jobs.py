@@ -110,6 +110,7 @@ def test_a_polite_stop_finishes_the_work_in_hand(site, model):
 
 
 def test_with_the_database_down_the_answer_is_503_until_it_is_back(site, postgres):
+    site.env["AGL_METRICS_TOKEN"] = "scraper"
     web = site.serve()
     site.post(web, ANALYZE, {"type": "player.kill"})
     postgres.stop()
@@ -122,6 +123,11 @@ def test_with_the_database_down_the_answer_is_503_until_it_is_back(site, postgre
             call("GET", f"{web.url}/health/{probe}").status_code for probe in ("live", "ready")
         ]
         assert statuses == [200, 503]
+        signed_in = {"Cookie": f"sessionid={'a' * 32}"}
+        assert call("GET", f"{web.url}/admin/", headers=signed_in).status_code == 503
+        metrics = call("GET", f"{web.url}/metrics", headers={"Authorization": "Bearer scraper"})
+        assert "agl_database_up 0.0" in metrics.text
+        assert f'count{{method="POST",route="{ANALYZE}",status="503"}} 3.0' in metrics.text
     finally:
         postgres.start()
     eventually(lambda: call("GET", f"{web.url}/health/ready").ok)

@@ -1,6 +1,7 @@
 """Two web processes and two workers under a mixed load, while one thing after another breaks."""
 
 import itertools
+import json
 import random
 import threading
 from collections import Counter
@@ -11,13 +12,20 @@ import requests
 
 from tests.support.claude import Reply
 from tests.support.deployment import call
-from tests.support.samples import CHAT_LINES, rei_context
+from tests.support.samples import CHAT_LINES, WORDS, rei_context
 from tests.support.servers import eventually
 
 pytestmark = pytest.mark.slow
 
 PLAYERS = [f"p{number}" for number in range(6)]
 CLIENTS = 6
+#: Hanging, failing, babbling and hanging up, by the outcome that the ledger should show.
+BAD_REPLIES = {
+    "timeout": Reply(delay=60),
+    "error": Reply(status=529),
+    "invalid_reply": Reply(f"}}{{ {WORDS}"),
+    "lost": Reply(hang_up=True),
+}
 #: Each kind of write, and the query for the ids that were stored.
 STORED_IDS = {
     "event": "SELECT event_id FROM emotion_event",
@@ -31,6 +39,7 @@ def some_request(name):
     player, wait_ms = random.choice(PLAYERS), random.choice([0, 0, 200])
     event_type = random.choice(["player.kill", "player.death", f"game.{random.randrange(500)}"])
     event = {"type": event_type, "player_id": player, "event_id": name, "wait_ms": wait_ms}
+    event["text"] = random.choice([None, WORDS])
     batch = [event | {"player_id": each, "event_id": f"{name}-{each}"} for each in PLAYERS]
     line = {"player_id": player, "message_id": name, "text": random.choice(CHAT_LINES)}
     table = rei_context(
@@ -56,7 +65,7 @@ class Clients:
 
     def __init__(self, urls, key):
         self.urls, self.key = urls, key
-        self.acknowledged, self.statuses = [], Counter()
+        self.acknowledged, self.narrations, self.statuses = [], set(), Counter()
         self.names, self.stopping = itertools.count(), threading.Event()
 
     def run(self):
@@ -73,6 +82,8 @@ class Clients:
         except requests.RequestException:
             return False
         self.statuses[response.status_code] += 1
+        if response.ok and path == "rei/narrate":
+            self.narrations.add(response.json()["id"])
         return response.ok
 
     def get_on_for_a_while(self):
@@ -88,18 +99,16 @@ def test_nothing_acknowledged_is_lost_or_doubled(site, postgres, redis, model):
         assert call("PUT", plan, site.key, json={"plan": "standard"}).ok
     clients = Clients([web.url for web in webs], site.key)
 
-    def babble():
-        replies = [
-            Reply(delay=60),
-            Reply(status=529),
-            Reply("}{ banana"),
-            Reply(hang_up=True),
-            Reply(),
-        ]
-        model.queue(*replies * 3)
+    def upset_the_model():
+        def outcomes():
+            return Counter(outcome for (outcome,) in site.rows("SELECT outcome FROM llm_costentry"))
+
+        before = outcomes()
+        model.queue(*[*BAD_REPLIES.values(), Reply()] * 3)
+        eventually(lambda: set(outcomes() - before) >= set(BAD_REPLIES), seconds=120)
 
     faults = [
-        babble,
+        upset_the_model,
         webs[0].kill,
         lambda: site.serve(port=webs[0].port),
         workers[0].kill,
@@ -110,7 +119,7 @@ def test_nothing_acknowledged_is_lost_or_doubled(site, postgres, redis, model):
         redis.thaw,
         redis.empty,
         lambda: (postgres.stop("immediate"), postgres.start()),
-        babble,
+        upset_the_model,
     ]
     with ThreadPoolExecutor(CLIENTS) as threads:
         running = [threads.submit(clients.run) for _ in range(CLIENTS)]
@@ -121,17 +130,25 @@ def test_nothing_acknowledged_is_lost_or_doubled(site, postgres, redis, model):
                 clients.get_on_for_a_while()
         finally:
             clients.stopping.set()
-    assert not any(client.exception() for client in running)
+    for client in running:
+        client.result()
     site.wait_for_jobs()
 
     assert set(clients.statuses) <= {200, 503}
     stored = [(kind, name) for kind, query in STORED_IDS.items() for (name,) in site.rows(query)]
     assert sorted(stored) == sorted(clients.acknowledged)
+    narrations = {each for (each,) in site.rows("SELECT id::text FROM rei_narration")}
+    assert clients.narrations - {None} <= narrations
     for table in ("emotion_event", "companion_message"):
         assert site.count(f"{table} WHERE refinement = 'pending'") == 0
     assert site.count("core_job WHERE failure = 'error'") == 0
     assert site.count("llm_costentry") >= len(model.requests)
     counted = site.get(webs[1], "/stats")["cost"]["total_requests"]
     assert counted == site.count("emotion_event")
-    assert not any("deadlock" in process.output for process in site.processes)
     site.run("audit")
+
+    logs = "\n".join(process.output for process in site.processes)
+    unwanted = ["deadlock", site.key, site.env["AGL_ANTHROPIC_API_KEY"], WORDS, *CHAT_LINES]
+    assert [text for text in unwanted if text in logs] == []
+    for worker in workers:
+        assert all(json.loads(line)["level"] for line in worker.output.splitlines()[1:])

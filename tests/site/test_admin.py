@@ -1,4 +1,5 @@
 from datetime import timedelta
+from types import SimpleNamespace
 
 import time_machine
 from django.contrib import admin
@@ -23,10 +24,12 @@ def own_pages():
     return [reverse(page.name) for page in pages.values() if page.icon]
 
 
-def test_every_page_opens(admin_client, footprint):
+def test_every_page_opens(admin_client, admin_user, footprint):
     paths = ["/admin/", reverse("shipped-rules"), *own_pages()]
-    for model in admin.site._registry:
+    for model, model_admin in admin.site._registry.items():
         paths += [url(model, "changelist"), url(model, "changelist") + "?q=x"]
+        if model_admin.has_add_permission(SimpleNamespace(user=admin_user)):
+            paths.append(url(model, "add"))
         paths += [url(model, "change", row.pk) for row in model._base_manager.all()[:1]]
     assert {path: admin_client.get(path).status_code for path in paths} == dict.fromkeys(paths, 200)
 

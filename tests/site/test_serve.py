@@ -8,9 +8,12 @@ import subprocess
 from collections import Counter
 
 import pytest
+from django.test import Client
 
+from agl.site.logs import JsonFormatter
 from tests.support.corpora import corpus
 from tests.support.deployment import Deployment, call
+from tests.support.samples import WORDS
 from tests.support.servers import eventually, is_listening
 
 
@@ -69,6 +72,18 @@ def test_logs_are_json_with_request_ids_and_hold_no_key_or_text(site):
     expected = {"route": "/analyze", "status": 200, "game": "demo"}
     assert lines[response.headers["X-Request-ID"]].items() >= expected.items()
     assert not any(private in log for private in [site.key, "secret words", "someone-private"])
+
+
+def test_a_crash_is_logged_with_its_stack_and_not_its_message(api, monkeypatch, caplog):
+    def crash(*args, **kwargs):
+        raise ValueError(WORDS)
+
+    monkeypatch.setattr("agl.site.health.oldest_job_age", crash)
+    response = Client(raise_request_exception=False).get("/health")
+    [line] = [JsonFormatter().format(each) for each in caplog.records if each.levelname == "ERROR"]
+    assert (response.status_code, json.loads(line)["error"]) == (500, "ValueError")
+    assert "in crash" in line
+    assert WORDS not in line + response.text
 
 
 def test_a_busy_port_is_refused(site):

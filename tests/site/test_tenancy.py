@@ -2,8 +2,11 @@
 
 import json
 import re
+from itertools import product
 
 import pytest
+from django.contrib.admindocs.views import extract_views_from_urlpatterns
+from django.urls import get_resolver, resolve
 from drf_spectacular.generators import SchemaGenerator
 
 from agl.core import players
@@ -24,9 +27,9 @@ BODY = {
     "wait_ms": 0,
     "player_id": PLAYER,
 }
+PROBES = {"health", "health/live", "health/ready"}
 BRANCH = {"step": 3, "action": {"type": "FOLD"}}
 OTHER_BODIES = {"branches": BRANCH, "report": {}, "hands": HAND | {"player_id": PLAYER}}
-QUERY = f"?player_id={PLAYER}"
 
 
 @pytest.fixture
@@ -44,19 +47,34 @@ def routes(footprint):
         (method.upper(), re.sub(r"(\w+)/\{\w+\}", lambda at: f"{at[1]}/{ids[at[1]]}", path))
         for path, methods in paths.items()
         for method in methods
-        if not path.startswith("/health")
+        if path.lstrip("/") not in PROBES
     ]
 
 
-def visit(api, method, path):
-    body = OTHER_BODIES.get(path.rpartition("/")[2], BODY)
-    return api.client.generic(method, path + QUERY, json.dumps(body), "application/json")
+def visit(api, method, path, player_id=PLAYER):
+    """The body and the query name `player_id`, whomever the path concerns."""
+    body = json.dumps(OTHER_BODIES.get(path.rpartition("/")[2], BODY)).replace(PLAYER, player_id)
+    return api.client.generic(method, f"{path}?player_id={player_id}", body, "application/json")
+
+
+def reveals(response, footprint):
+    return any(mark in response.text for mark in [WORDS, *vars(footprint).values()])
+
+
+def names_a_row(path, footprint):
+    return any(mark in path for mark in vars(footprint).values())
 
 
 def state_of(game):
     exported = players.export(players.find(game, PLAYER))
     del exported["emotion"]["mood"]  # it fades as we watch
     return exported
+
+
+def test_the_schema_leaves_out_no_route(routes, settings):
+    every = {route for _, route, *_ in extract_views_from_urlpatterns(get_resolver().url_patterns)}
+    served = {route for route in every if re.match(settings.AGL_API_PATHS, f"/{route}")}
+    assert {resolve(path).route for _, path in routes} == served - PROBES
 
 
 def test_the_owner_can_use_every_route(api, routes):
@@ -70,12 +88,12 @@ def test_no_route_answers_without_a_key(routes):
 
 
 def test_another_games_key_reaches_nothing_of_this_games(game, other_api, footprint, routes):
-    before = state_of(game)
-    for method, path in routes:
-        response = visit(other_api, method, path)
-        if any(mark in path for mark in vars(footprint).values()):
+    before, namesake = state_of(game), other_api.as_player(PLAYER)
+    for caller, (method, path) in product([other_api, namesake], routes):
+        response = visit(caller, method, path)
+        if names_a_row(path, footprint):
             assert response.status_code == 404, (method, path)
-        assert not any(mark in response.text for mark in [WORDS, *vars(footprint).values()]), path
+        assert not reveals(response, footprint), (method, path)
     assert state_of(game) == before
 
 
@@ -87,4 +105,14 @@ def test_another_players_token_reaches_nothing_of_this_players(game, api, routes
             assert response.json()["results"][0]["errors"][0]["code"] == "wrong_player"
         elif path != "/api/v1/companion/analyze":  # which concerns no player
             assert response.status_code in (403, 404), (method, path)
+    assert state_of(game) == before
+
+
+def test_a_token_that_names_its_own_player_reaches_no_others_rows(game, api, footprint, routes):
+    before, stranger = state_of(game), api.as_player("stranger")
+    for method, path in routes:
+        response = visit(stranger, method, path, "stranger")
+        if names_a_row(path, footprint):
+            assert response.status_code == 404, (method, path)
+        assert not reveals(response, footprint), (method, path)
     assert state_of(game) == before

@@ -1,5 +1,4 @@
-import gzip
-import zlib
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +12,12 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("file", type=Path)
+        parser.add_argument("file", type=Path, help="made by `agl backup`; - is standard input")
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         try:
-            with gzip.open(file, "rt", encoding="utf-8", newline="\n") as text:
-                rows = backups.restore(text)
-        except (OSError, EOFError, ValueError, zlib.error) as error:
+            with open(sys.stdin.fileno() if file == Path("-") else file, "rb") as stream:  # noqa: PTH123
+                rows = backups.restore(stream)
+        except (OSError, backups.BadBackup) as error:
             raise CommandError(f"Cannot restore {file}: {error}") from None
         self.stdout.write(f"Restored {rows:,} rows.")

@@ -1,3 +1,4 @@
+import logging
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +30,9 @@ class Command(DatabaseCommand):
     ) -> None:
         if not settings.REDIS_URL:
             raise CommandError("Set REDIS_URL. Without Redis, `agl serve` runs the jobs itself.")
+        if concurrency < 1:
+            raise CommandError("--concurrency must be 1 or more.")
+        logging.captureWarnings(True)  # Celery's, which would break the log's one object a line
         if heartbeat_file:
             # On Celery's own timer, which stops if the consumer hangs.
             def start_beating(sender: Any, **kwargs: Any) -> None:
