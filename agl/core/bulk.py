@@ -1,4 +1,4 @@
-"""The two writes on the hot path, as SQL.
+"""The writes on the hot path, as SQL.
 
 Building a model instance and compiling an INSERT for it costs several times what the rules
 do. These helpers take plain dicts instead, and send Postgres all their rows in one round trip.
@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 from django.db import connection, transaction
 from django.db.models import Field, Model
 from pydantic_core import to_json
+
+from agl.core.database import preparing_cursor
 
 Row = Mapping[str, Any]
 
@@ -54,19 +56,23 @@ def run(*writes: Write) -> None:
 
 
 def _run_on_postgres(writes: list[Write]) -> None:
-    # Statements sent together are one transaction, with no BEGIN or COMMIT to wait for.
-    sql = ";".join(_from_json_sql(w.model, tuple(w.rows[0]), w.on_conflict) for w in writes)
-    with connection.cursor() as cursor:
+    sql = _one_statement(*((w.model, tuple(w.rows[0]), w.on_conflict) for w in writes))
+    with preparing_cursor() as cursor:
         cursor.execute(sql, [to_json(write.rows).decode() for write in writes])
 
 
 @cache
-def _from_json_sql(model: type[Model], columns: tuple[str, ...], on_conflict: str) -> str:
-    table, names = model._meta.db_table, _quoted(columns)
-    return (
-        f'INSERT INTO "{table}" ({names}) SELECT {names} '
-        f'FROM json_populate_recordset(NULL::"{table}", %s::json) {on_conflict}'
-    )
+def _one_statement(*writes: tuple[type[Model], tuple[str, ...], str]) -> str:
+    """It needs no BEGIN or COMMIT to be atomic. Counting the writes runs them in their order."""
+    steps, counts = [], []
+    for number, (model, columns, on_conflict) in enumerate(writes):
+        table, names = model._meta.db_table, _quoted(columns)
+        steps.append(
+            f'write{number} AS (INSERT INTO "{table}" ({names}) SELECT {names} '
+            f'FROM json_populate_recordset(NULL::"{table}", %s) {on_conflict} RETURNING 1)'
+        )
+        counts.append(f"(SELECT count(*) FROM write{number})")
+    return f"WITH {', '.join(steps)} SELECT {', '.join(counts)}"
 
 
 def run_portably(*writes: Write) -> None:

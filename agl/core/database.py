@@ -1,7 +1,9 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import psycopg
 from django.db import connection
+from django.db.backends.utils import CursorWrapper
 
 BEGIN_READING = {
     "postgresql": "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
@@ -24,6 +26,24 @@ def one_snapshot() -> Iterator[None]:
             yield
         finally:
             cursor.execute("ROLLBACK")
+
+
+@contextmanager
+def preparing_cursor() -> Iterator[CursorWrapper]:
+    """A cursor whose statements Postgres plans once for each connection, and not for each call.
+
+    For inserts. A query's plan, made while its table was empty, would go on scanning it.
+    """
+    # Django's setting for a pooler such as PgBouncer, behind which a statement may not be kept.
+    is_behind_pooler = connection.settings_dict.get("DISABLE_SERVER_SIDE_CURSORS")
+    with connection.cursor() as cursor:
+        driver = cursor.connection
+        cursor.cursor = psycopg.Cursor(driver)  # Django's own writes the values into the SQL
+        driver.prepare_threshold = None if is_behind_pooler else 0
+        try:
+            yield cursor
+        finally:
+            driver.prepare_threshold = None
 
 
 def release_connection() -> None:

@@ -1,6 +1,6 @@
 """Time-ordered UUIDs (version 7): made without the database, and cheap to index."""
 
-import secrets
+import random
 import time
 from uuid import UUID
 
@@ -13,7 +13,8 @@ def new_ids(count: int) -> list[str]:
         raise ValueError(f"At most {MAX_AT_ONCE} ids can be made at once.")
     millis, nanos = divmod(time.time_ns(), 1_000_000)
     clock = f"{millis:012x}7{nanos * 0x1000 // 1_000_000:03x}"
-    noise = f"{2 << 50 | secrets.randbits(50):013x}"
+    # An id is no secret, and asking the system for randomness makes the thread lose its turn.
+    noise = f"{2 << 50 | random.getrandbits(50):013x}"
     prefix = f"{clock[:8]}-{clock[8:12]}-{clock[12:]}-{noise[:4]}-{noise[4:]}"
     return [f"{prefix}{index:03x}" for index in range(count)]
 

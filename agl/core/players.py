@@ -30,6 +30,8 @@ def lock(game: Game, external_id: str) -> Player:
 
 def lock_many(game: Game, external_ids: set[str]) -> dict[str, int]:
     """As `lock`, for a batch. Returns each player's key."""
+    if len(external_ids) == 1:  # no order to keep, so no savepoint to pay for
+        return {name: lock(game, name).pk for name in external_ids}
     # In one order, so that two batches cannot each hold a player that the other needs.
     locked = locking().filter(game=game, external_id__among=external_ids).order_by("external_id")
     while True:

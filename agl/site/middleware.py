@@ -1,6 +1,6 @@
 import logging
+import random
 import re
-import secrets
 import time
 
 from django.http import HttpRequest, HttpResponseBase
@@ -20,7 +20,7 @@ def observe(get_response: Handler) -> Handler:
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         given = request.META.get("HTTP_X_REQUEST_ID", "")
-        identifier = given if PLAIN_ID.fullmatch(given) else secrets.token_hex(8)
+        identifier = given if PLAIN_ID.fullmatch(given) else random.randbytes(8).hex()
         outside = request_id.set(identifier)
         started = time.perf_counter()
         try:

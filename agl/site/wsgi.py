@@ -11,24 +11,12 @@ from django.core.wsgi import get_wsgi_application
 from django.http import HttpResponse
 
 from agl.core.background import start_background_work
+from agl.site.connections import keep_connections
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "agl.site.settings")
 
-POOL_WAIT_SECONDS = 0.5
-
-database = settings.DATABASES["default"]
-if database["ENGINE"].endswith("postgres"):
-    # Here and not in the settings: commands and workers have no use for a pool's threads.
-    database["OPTIONS"]["pool"] = {
-        "min_size": 2,
-        "max_size": settings.AGL_DATABASE_POOL_SIZE,
-        "timeout": POOL_WAIT_SECONDS,
-        "reconnect_timeout": POOL_WAIT_SECONDS,
-    }
-else:
-    database["CONN_MAX_AGE"] = None  # opening SQLite costs more than answering does
-
 django_application = get_wsgi_application()
+keep_connections()
 
 
 def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:

@@ -26,7 +26,7 @@ class MoodView(TypedDict):
 
 
 def show(book: Rulebook, mood: Mood, profiles: tuple[Profile, ...] = ()) -> MoodView:
-    return _view(book, mood.emotion, round(mood.intensity, 2), mood.previous, profiles)
+    return _view(book, mood.emotion, round(mood.intensity, 2), mood.previous_emotion, profiles)
 
 
 @lru_cache(maxsize=2048)

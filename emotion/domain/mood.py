@@ -20,9 +20,9 @@ class Mood(NamedTuple):
     emotion: str = NEUTRAL
     intensity: float = 0
     #: What it was before its last event.
-    previous: str = NEUTRAL
+    previous_emotion: str = NEUTRAL
     #: Unix times: when the intensity was so, and when a strong event last set the mood.
-    at: float = 0
+    felt_at: float = 0
     anchored_at: float = 0
 
 
@@ -35,20 +35,20 @@ class Push(NamedTuple):
 
 
 def faded(mood: Mood, now: float, half_life: float) -> Mood:
-    if now <= mood.at:
+    if now <= mood.felt_at:
         return mood
-    intensity = mood.intensity * 0.5 ** ((now - mood.at) / half_life)
+    intensity = mood.intensity * 0.5 ** ((now - mood.felt_at) / half_life)
     if intensity < FAINT:
         return Mood(NEUTRAL, 0, mood.emotion, now, mood.anchored_at)
-    return Mood(mood.emotion, intensity, mood.previous, now, mood.anchored_at)
+    return Mood(mood.emotion, intensity, mood.previous_emotion, now, mood.anchored_at)
 
 
 def pushed(book: Rulebook, mood: Mood, push: Push, half_life: float) -> Mood:
     """The mood after an event. A late one counts for what is left of it by now."""
     mood = faded(mood, push.at, half_life)
-    force = push.intensity * 0.5 ** ((mood.at - push.at) / half_life)
+    force = push.intensity * 0.5 ** ((mood.felt_at - push.at) / half_life)
     if push.emotion == NEUTRAL or force < FAINT:
-        return mood._replace(previous=mood.emotion)
+        return mood._replace(previous_emotion=mood.emotion)
 
     opposes = book.emotion(push.emotion).valence * book.emotion(mood.emotion).valence < 0
     is_loss = push.is_outcome and book.emotion(push.emotion).valence < 0
@@ -65,4 +65,6 @@ def pushed(book: Rulebook, mood: Mood, push: Push, half_life: float) -> Mood:
     emotion = push.emotion if takes_over else mood.emotion
     if intensity < FAINT:
         emotion, intensity = NEUTRAL, 0
-    return Mood(emotion, intensity, mood.emotion, mood.at, push.at if anchors else mood.anchored_at)
+    return Mood(
+        emotion, intensity, mood.emotion, mood.felt_at, push.at if anchors else mood.anchored_at
+    )

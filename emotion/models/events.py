@@ -4,6 +4,7 @@ from django.utils import timezone
 
 from agl.core.ids import new_id
 from agl.core.models import Game, Job, Player
+from emotion.domain.rulebook import NEUTRAL
 
 #: "<game>:<event_id>". Unique as one value and not two columns, because only then does Postgres
 #: know, before it has statistics, that a batch's ids match few rows. Otherwise it scans the table.
@@ -109,7 +110,12 @@ class PlayerState(models.Model):
     player = models.OneToOneField(Player, models.CASCADE, primary_key=True)
     personality = models.CharField(max_length=50, blank=True)
     region = models.CharField(max_length=50, blank=True)
-    mood = models.JSONField(default=dict, editable=False)
+    # The fields of `domain.mood.Mood`.
+    emotion = models.CharField(max_length=50, default=NEUTRAL, editable=False)
+    intensity = models.FloatField(default=0, editable=False)
+    previous_emotion = models.CharField(max_length=50, default=NEUTRAL, editable=False)
+    felt_at = models.FloatField(default=0, editable=False)
+    anchored_at = models.FloatField(default=0, editable=False)
     streaks = models.JSONField(default=dict, editable=False)
 
     def __str__(self) -> str:

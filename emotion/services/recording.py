@@ -35,6 +35,7 @@ Row = dict[str, Any]
 
 MAX_TRIES = 3
 OUTCOMES = WON | LOST
+RULE, CACHED = Method.RULE.value, Method.CACHED.value  # plain text is quicker to write as JSON
 ID_TAKEN = "Nothing was stored: this event_id belongs to another player's event, shown here."
 
 
@@ -107,6 +108,8 @@ def _already_stored(game: Game, submissions: Sequence[Submission]) -> dict[str, 
     # The exclusion repeats the index's condition, without which it cannot be used.
     named = Event.objects.exclude(event_id="").alias(scoped_id=SCOPED_EVENT_ID)
     earlier = named.filter(Q(scoped_id__among=ids))
+    if not earlier.exists():  # nearly always, and far cheaper to ask than for every column
+        return {}
     return {row["event_id"]: dict(row) for row in earlier.values()}
 
 
@@ -137,7 +140,7 @@ def _draft(
         "created_at": now,
         **vars(analysis.verdict),
         # While the model could improve on it, the rules' answer is not a cached one.
-        "method": Method.CACHED if remembered and not can_ask else Method.RULE,
+        "method": CACHED if remembered and not can_ask else RULE,
         "cost": 0,
         "latency_ms": round((time.perf_counter() - started) * 1000, 3),
         "warnings": sent.warnings,
@@ -152,7 +155,7 @@ def _draft(
 
 
 def _uncached(drafts: list[Draft]) -> int:
-    return sum(draft.row["method"] == Method.RULE for draft in drafts)
+    return sum(draft.row["method"] == RULE for draft in drafts)
 
 
 def _consult(game: Game, analyst: Analyst, unsure: list[Draft], uncached: int) -> int:
@@ -176,7 +179,7 @@ def _apply(analyst: Analyst, draft: Draft, ticket: Ticket) -> int:
     if job.is_pending:
         return 0
     profiles = draft.state.profiles if draft.state else ()
-    row |= refining.refined(row, job, analyst.book, profiles) | {"method": Method.CACHED}
+    row |= refining.refined(row, job, analyst.book, profiles) | {"method": CACHED}
     return price_paid(job)
 
 

@@ -33,13 +33,14 @@ class State:
 def load(game: Game, book: Rulebook, player_pks: Iterable[int]) -> dict[int, State]:
     states = {pk: State(pk, book, game.mood_half_life_seconds) for pk in player_pks}
     saved = PlayerState.objects.filter(player__pk__among=states)
-    for pk, personality, region, mood, streaks in saved.values_list(
-        "pk", "personality", "region", "mood", "streaks"
+    for pk, personality, region, streaks, *mood in saved.values_list(
+        "pk", "personality", "region", "streaks", *Mood._fields
     ):
         state = states[pk]
-        state.profiles = book.profiles(personality, region)
-        state.half_life *= prod(profile.fade for profile in state.profiles)
-        state.mood = Mood(**mood)
+        if personality or region:
+            state.profiles = book.profiles(personality, region)
+            state.half_life *= prod(profile.fade for profile in state.profiles)
+        state.mood = Mood(*mood)
         state.streaks = {key: Streak(**streak) for key, streak in streaks.items()}
     return states
 
@@ -50,9 +51,9 @@ def saving(states: Iterable[State]) -> bulk.Write:
             "player_id": state.player_pk,
             "personality": "",
             "region": "",
-            "mood": state.mood._asdict(),
+            **state.mood._asdict(),
             "streaks": {key: streak._asdict() for key, streak in state.streaks.items()},
         }
         for state in states
     ]
-    return bulk.upsert(PlayerState, rows, unique=["player_id"], replace=["mood", "streaks"])
+    return bulk.upsert(PlayerState, rows, unique=["player_id"], replace=[*Mood._fields, "streaks"])

@@ -120,7 +120,7 @@ def test_any_events_in_any_order_leave_a_sound_mood(pushes):
     for push in pushes:
         before, mood = mood, pushed(BOOK, mood, push, half_life=600)
         view = show(BOOK, mood)
-        assert mood.at >= before.at
+        assert mood.felt_at >= before.felt_at
         assert 0 <= view["intensity"] <= 1
         assert (view["emotion"] == "neutral") == (view["intensity"] == 0)
         assert sum(view["expression"].values()) == pytest.approx(1, abs=0.002)

@@ -10,6 +10,7 @@ from agl.core.background import start_background_work
 from agl.core.management.base import DatabaseCommand
 from agl.llm import gateway, provider
 from agl.site.celery import app
+from agl.site.connections import keep_connections
 
 HEARTBEAT_SECONDS = 2
 
@@ -41,6 +42,8 @@ class Command(DatabaseCommand):
             worker_ready.connect(start_beating, weak=False)
         if provider.is_configured():
             gateway.load_sdk()  # before any job is claimed, or its lease would pay for the import
+        # Checked, since a connection that died during a call would lose an answer that is paid for.
+        keep_connections(check_before_use=True)
         start_background_work(runs_jobs=True)
         self.stdout.write(f"Running up to {concurrency} jobs at once")
         self.stdout.flush()
