@@ -39,7 +39,8 @@ def preparing_cursor() -> Iterator[CursorWrapper]:
     with connection.cursor() as cursor:
         driver = cursor.connection
         cursor.cursor = psycopg.Cursor(driver)  # Django's own writes the values into the SQL
-        driver.prepare_threshold = None if is_behind_pooler else 0
+        # Django's query log cannot show a prepared statement.
+        driver.prepare_threshold = None if is_behind_pooler or connection.queries_logged else 0
         try:
             yield cursor
         finally:

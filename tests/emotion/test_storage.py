@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+import pytest
 import time_machine
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -115,3 +116,17 @@ def test_stats_count_todays_requests_in_the_games_time_zone(api, game, send):
         assert stats["ml_enabled"] is False
         clock.shift(timedelta(minutes=2))
         assert api.get("/stats")["cost"]["total_requests"] == 0
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite prepares every statement")
+@pytest.mark.parametrize("is_behind_pooler", [False, True])
+def test_only_inserts_are_prepared_and_none_behind_a_pooler(
+    transactional_db, send, monkeypatch, is_behind_pooler
+):
+    monkeypatch.setitem(connection.settings_dict, "DISABLE_SERVER_SIDE_CURSORS", is_behind_pooler)
+    connection.close()
+    for number in range(8):
+        send("kill", player_id="p1", event_id=number)
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT statement LIKE '%INSERT%' FROM pg_prepared_statements")
+        assert cursor.fetchall() == ([] if is_behind_pooler else [(True,)])
