@@ -7,7 +7,14 @@ from uuid import UUID
 from pydantic import AfterValidator, BaseModel, Field
 
 from agl.core.api.paging import PageQuery
-from agl.core.api.schemas import ExternalId, JobStatus, Lowercase, RequestSchema, WaitMs
+from agl.core.api.schemas import (
+    ExternalId,
+    Lowercase,
+    Refinement,
+    RequestSchema,
+    WaitMs,
+    refinement_of,
+)
 from companion.content import DEFAULT_CHARACTER
 from companion.domain.affection import Reason, Stage, clamp
 from companion.domain.labels import Labels
@@ -68,10 +75,6 @@ class Reply(BaseModel):
     action: str
 
 
-class ReplyJob(BaseModel):
-    status: JobStatus
-
-
 class MessageAnswer(BaseModel):
     id: UUID
     analysis: Reading
@@ -81,7 +84,7 @@ class MessageAnswer(BaseModel):
     prompt: str | None
     show_ai_notice: bool = Field(description="Tell the player that the character is an AI.")
     crisis_contacts: str | None = Field(description="Set when the player spoke of self-harm.")
-    refinement: ReplyJob | None
+    refinement: Refinement | None
     fallback_reason: str | None = Field(description="Why the model's line was not the reply.")
     model_labels: Labels | None
 
@@ -106,7 +109,7 @@ class MessageAnswer(BaseModel):
             prompt=message.prompt or None,
             show_ai_notice=message.position == 1,
             crisis_contacts=crisis_contacts,
-            refinement=ReplyJob(status=message.refinement) if message.refinement else None,
+            refinement=refinement_of(message.refinement),
             fallback_reason=message.fallback_reason or None,
             model_labels=message.model_labels,
         )

@@ -7,16 +7,12 @@ from uuid import UUID
 from django.db.models import QuerySet
 from typing_extensions import TypedDict
 
-from agl.core.api.schemas import JobStatus
+from agl.core.api.schemas import Refinement, refinement_of
 from agl.core.money import to_dollars
 from emotion.domain.avatar import MoodView
 from emotion.models import Event, Method
 
 VERDICT_FIELDS = ("emotion", "intensity", "action", "confidence", "reasoning")
-
-
-class Refinement(TypedDict):
-    status: JobStatus
 
 
 class RuleAnswer(TypedDict):
@@ -53,7 +49,7 @@ def answer_of(row: Mapping[str, Any]) -> Answer:
         "cache_hit": row["method"] == Method.CACHED,
         "latency_ms": row["latency_ms"],
         "warnings": row["warnings"],
-        "refinement": {"status": row["refinement"]} if row["refinement"] else None,
+        "refinement": refinement_of(row["refinement"]),
         "fallback_reason": row["fallback_reason"] or None,
         "rule_answer": row["rule_answer"],
         "mood": row["mood"],

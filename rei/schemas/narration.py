@@ -10,8 +10,8 @@ from agl.core.api.schemas import (
     CamelRequestSchema,
     CamelSchema,
     ExternalId,
-    JobStatus,
     Lowercase,
+    Refinement,
     WaitMs,
 )
 from rei.domain.narration.bank import Locale
@@ -45,10 +45,6 @@ class PollQuery(CamelRequestSchema):
     wait_ms: WaitMs = 0
 
 
-class OnlineProgress(CamelSchema):
-    status: JobStatus
-
-
 class Charge(CamelSchema):
     charged: int = Field(description="For this narration, once, however often it is polled.")
     balance: int
@@ -65,7 +61,7 @@ class Narration(CamelSchema):
     tier: Tier
     nameplate: str
     downgrade_reason: DowngradeReason | None = Field(None, description="Why it is not Online.")
-    refinement: OnlineProgress | None = Field(None, description="While pending, poll by `id`.")
+    refinement: Refinement | None = Field(None, description="While pending, poll by `id`.")
     credits: Charge | None = None
     voice: bool = Field(False, description="Online was asked for, and the plan includes voice.")
     confidence: float | None = Field(None, description="The model's own, from 0 to 1.")

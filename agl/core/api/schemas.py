@@ -1,10 +1,11 @@
 """Bases and field types for request and response schemas."""
 
 from functools import cache
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, cast
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 from pydantic.alias_generators import to_camel
+from typing_extensions import TypedDict
 
 from agl.core.names import fold
 
@@ -36,11 +37,20 @@ ExternalId = Annotated[
 WaitMs = Annotated[
     int, Field(ge=0, le=MAX_WAIT_MS, description="How long to hold the request for the model.")
 ]
-#: How the job that refines a local answer stands.
-JobStatus = Literal["pending", "done", "failed"]
 #: For enums and literals in any letter case: `Annotated[Speaker, Lowercase]`.
 Lowercase = BeforeValidator(_lower)
 Uppercase = BeforeValidator(_upper)
+
+
+class Refinement(TypedDict):
+    """How the job that refines a local answer stands."""
+
+    status: Literal["pending", "done", "failed"]
+
+
+def refinement_of(status: str) -> Refinement | None:
+    """From a job's status, which is empty where there is no job."""
+    return cast(Refinement, {"status": status}) if status else None
 
 
 class RequestSchema(BaseModel):
