@@ -17,6 +17,7 @@ from emotion.domain.facts import (
     FLAGS,
     KNOWN_FIELDS,
     NUMBER,
+    SECONDS,
     TRUE,
     Facts,
     Value,
@@ -108,7 +109,7 @@ def _parse_value(name: str, comparison: str, text: str) -> Value:
         raise BadCondition(f"{name} is compared with nothing.")
     if known is None:
         return value
-    if comparison in ORDERINGS and known.kind not in (COUNT, NUMBER):
+    if comparison in ORDERINGS and known.kind not in (COUNT, NUMBER, SECONDS):
         raise BadCondition(f"{known.name} is {known.kind.expected}, so it has no order.")
     read = known.kind.read(value)
     if read is None or (read in (TRUE, FALSE) and known.kind is not FLAG):

@@ -1,9 +1,11 @@
 """Reads an event's `data` and `context` into facts, however the client's engine wrote them."""
 
 import math
+import re
 import reprlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from datetime import timedelta
 from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any, TypeAlias
@@ -21,6 +23,7 @@ MAX_COUNT = 10**9
 MAX_WORD_LENGTH = 200
 MAX_WARNINGS = 10
 NEAR_MISS_SIMILARITY = 0.8
+TIME_SPAN = re.compile(r"(?:(\d{1,4})\.)?(\d{1,4}):(\d\d):(\d\d(?:\.\d+)?)", re.ASCII)
 
 
 class Unreadable(ValueError):
@@ -50,6 +53,19 @@ def clean(raw: Any) -> Value | None:
     return raw if isinstance(raw, int) else None
 
 
+def _seconds(span: str) -> float | None:
+    """A .NET TimeSpan, or a clock's reading.
+
+    >>> _seconds("1.02:00:00"), _seconds("0:12:31.5"), _seconds("12:31")
+    (93600, 751.5, None)
+    """
+    if not (found := TIME_SPAN.fullmatch(span)):
+        return None
+    days, hours, minutes, seconds = map(float, found.groups("0"))
+    total = timedelta(days=days, hours=hours, minutes=minutes, seconds=seconds).total_seconds()
+    return int(total) if total.is_integer() else total
+
+
 @dataclass(frozen=True)
 class Kind:
     expected: str
@@ -61,6 +77,9 @@ COUNT = Kind(
     lambda value: value if isinstance(value, int) and 0 <= value <= MAX_COUNT else None,
 )
 NUMBER = Kind("a number", lambda value: None if isinstance(value, str) else value)
+SECONDS = Kind(
+    "a number of seconds", lambda value: _seconds(value) if isinstance(value, str) else value
+)
 FLAG = Kind("true or false", FLAGS.get)
 WORD = Kind("a word", str)
 
@@ -70,6 +89,8 @@ class KnownField:
     name: str
     kind: Kind
     home: str = "data"
+    #: Games also use the name for something else, which is fine where no rule tests it.
+    is_ambiguous: bool = False
 
 
 KNOWN_FIELDS = {
@@ -80,9 +101,9 @@ KNOWN_FIELDS = {
         KnownField("mvp", FLAG),
         KnownField("deathStreak", COUNT),
         KnownField("rarity", WORD),
-        KnownField("level", COUNT),
+        KnownField("level", COUNT, is_ambiguous=True),
         KnownField("comboLength", COUNT),
-        KnownField("duration", NUMBER),
+        KnownField("duration", SECONDS),
         KnownField("winStreak", COUNT),
         KnownField("lossStreak", COUNT),
         KnownField("difficulty", WORD),
@@ -111,16 +132,27 @@ def key_of(name: str) -> str:
 
 
 def read_facts(
-    data: Mapping[str, Any], context: Mapping[str, Any], own_fields: frozenset[str] = frozenset()
+    data: Mapping[str, Any],
+    context: Mapping[str, Any],
+    own_fields: frozenset[str] = frozenset(),
+    tested: frozenset[str] = frozenset(),
 ) -> tuple[Facts, list[str]]:
-    """The facts, and warnings for the developer. `own_fields` are those the game's rules read."""
+    """The facts, and warnings for the developer.
+
+    `own_fields` are all that the game's rules read, and `tested` those that pick this event's rule.
+    """
     facts: Facts = {}
     warnings: list[str] = []
     for section, fields in (("data", data), ("context", context)):
         for name, raw in fields.items():
             key, value = key_of(name), clean(raw)
             if known := KNOWN_FIELDS.get(key):
-                value = _read_known(known, value, raw, f"{section}.{name}")
+                try:
+                    value = _read_known(known, value, raw, f"{section}.{name}")
+                except Unreadable:
+                    if key in tested or not known.is_ambiguous:
+                        raise
+                    known = None
             elif key not in own_fields and (meant := near_miss(key)):
                 warnings.append(f"{section}.{name[:64]} is not read. Did you mean {meant}?")
             if value is None or facts.setdefault(key, value) == value or not known:

@@ -83,6 +83,10 @@ class Rulebook:
     def rules_for(self, event_type: str) -> list[Rule]:
         return self._rules_by_type.get(fold(event_type), [])
 
+    def tested_for(self, event_type: str) -> frozenset[str]:
+        """The facts that choose among a type's rules."""
+        return self._tested_by_type.get(fold(event_type), frozenset())
+
     def profiles(self, personality: str, region: str) -> tuple[Profile, ...]:
         assigned = (self.personalities.get(personality), self.regions.get(region))
         return tuple(profile for profile in assigned if profile)
@@ -127,3 +131,10 @@ class Rulebook:
         for rule in self.rules:
             by_type.setdefault(fold(rule.event_type), []).append(rule)
         return by_type
+
+    @cached_property
+    def _tested_by_type(self) -> dict[str, frozenset[str]]:
+        return {
+            event_type: frozenset().union(*(rule.condition.keys for rule in rules))
+            for event_type, rules in self._rules_by_type.items()
+        }

@@ -33,7 +33,8 @@ class Submission:
 
     def read(self, book: Rulebook) -> "Submission":
         """Work out the facts and the chat's tone, before any lock is taken. Raises Unreadable."""
-        self.facts, warnings = read_facts(self.data, self.context, book.reads)
+        tested = book.tested_for(self.type)
+        self.facts, warnings = read_facts(self.data, self.context, book.reads, tested)
         self.warnings += warnings
         if not book.rules_for(self.type) and (meant := _meant_type(self.type, book.event_types)):
             self.warnings.append(f"No rule covers {self.type}. Did you mean {meant}?")

@@ -117,6 +117,18 @@ def test_a_games_own_fields_draw_no_warning(send):
     assert send("kill", weapon="axe", dragonType="Air", killerName="x", map=[1])["warnings"] == []
 
 
+@pytest.mark.parametrize("level", ["Dungeon_01", 1.2, {"name": "Caves"}])
+def test_a_level_may_be_a_place_except_where_a_rule_needs_the_number(send, level):
+    assert send("death", level=level)["warnings"] == []
+    assert send("levelup", 400, level=level)["errors"][0]["attr"] == "data.level"
+
+
+def test_a_duration_may_be_a_time_span(send):
+    spans = ["02:00:00", "02:00:00.5000000", "1.00:00:00"]
+    emotions = [send("sessionend", duration=span)["emotion"] for span in spans]
+    assert emotions == ["neutral", "tired", "tired"]
+
+
 def kill(data):
     return b'{"type": "player.kill", "data": %s}' % data
 
