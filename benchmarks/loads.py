@@ -48,6 +48,11 @@ def _batch(extra):
 
 BASELINE = Load("Baseline", "/analyze", EVENTS)
 SINGLE = Load("Single events", "/api/v1/emotion/analyze", EVENTS)
+NAMED_SINGLE = Load(
+    "Single events with ids",
+    SINGLE.path,
+    [event | {"player_id": "p@P@", "event_id": "@N@"} for event in EVENTS],
+)
 BATCH = Load("Batches of 100", "/api/v1/emotion/batch", [_batch(lambda n: {})], BATCH_SIZE)
 NAMED_BATCH = Load(
     "Batches of 100 with ids",

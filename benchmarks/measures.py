@@ -5,6 +5,7 @@ import threading
 import time
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import count
 from statistics import median
 
@@ -19,10 +20,12 @@ from tests.support.deployment import call
 
 EMOTION_LOADS = {
     loads.SINGLE.name: "≥ 0.3×",
+    loads.NAMED_SINGLE.name: "",
     loads.BATCH.name: "≥ 4×",
     loads.NAMED_BATCH.name: "≥ 2×",
 }
 WAITING_CLIENTS = 24
+CALL_SECONDS = 5
 JOBS = HANDS = 1000
 STAFF_PAGES = [
     "/admin/",
@@ -62,7 +65,7 @@ def throughput(stack, options):
     with stack.site() as site, stack.baseline() as baseline:
         web = site.serve()
         runs = {loads.BASELINE.name: rate_of(loads.BASELINE, baseline, site, options.seconds)}
-        for load in (loads.SINGLE, loads.BATCH, loads.NAMED_BATCH):
+        for load in (loads.SINGLE, loads.NAMED_SINGLE, loads.BATCH, loads.NAMED_BATCH):
             runs[load.name] = rate_of(load, web.url, site, options.seconds, emptied=True)
         rates = interleaved(runs, options.rounds)
         yardstick = rates.pop(loads.BASELINE.name)
@@ -84,32 +87,45 @@ def throughput(stack, options):
 
 
 def slow_model(stack, options):
-    stack.model.default = Reply(delay=5)
+    stack.model.default = Reply(delay=CALL_SECONDS)
     with stack.site(with_model=True) as site:
         web, numbers = site.serve(), count()
         site.worker("--concurrency", str(WAITING_CLIENTS))
 
         def local_p99():
-            return drive(loads.UNCACHED, web.url, site.key, max(options.seconds, 6), 4).p99_ms
+            return drive(loads.UNCACHED, web.url, site.key, 2 * CALL_SECONDS, 4).p99_ms
 
-        def keep_waiting(stop):
+        def keep_waiting(stop, first_pause):
+            stop.wait(first_pause)
             while not stop.is_set():
                 event = {"type": f"game.novel{next(numbers)}", "wait_ms": 10_000}
                 assert site.post(web, loads.SINGLE.path, event)["method"] == "ml"
 
-        def beside_waiting_clients():
+        def beside_waiting_clients(spread_seconds):
             stop = threading.Event()
+            pauses = [spread_seconds * n / WAITING_CLIENTS for n in range(WAITING_CLIENTS)]
             with ThreadPoolExecutor(WAITING_CLIENTS) as clients:
-                waits = [clients.submit(keep_waiting, stop) for _ in range(WAITING_CLIENTS)]
+                waits = [clients.submit(keep_waiting, stop, pause) for pause in pauses]
+                time.sleep(spread_seconds)
                 p99 = local_p99()
                 stop.set()
             assert not any(wait.exception() for wait in waits)
             return p99
 
         local_p99()
-        p99 = interleaved({"quiet": local_p99, "slow": beside_waiting_clients}, options.rounds)
-        figure = f"{p99['slow']:.1f} against {p99['quiet']:.1f} ({p99['slow'] / p99['quiet']:.2f}×)"
-        yield f"Local p99 in ms, while {WAITING_CLIENTS} clients wait on 5 s calls", figure, "≤ 2×"
+        runs = {
+            "quiet": local_p99,
+            "asking in turn": partial(beside_waiting_clients, CALL_SECONDS),
+            "all asking at once": partial(beside_waiting_clients, 0),
+        }
+        p99s = interleaved(runs, options.rounds)
+        quiet = p99s.pop("quiet")
+        for how, p99 in p99s.items():
+            yield (
+                f"Local p99 in ms, beside {WAITING_CLIENTS} clients of a slow model, {how}",
+                f"{p99:.1f} against {quiet:.1f} ({p99 / quiet:.2f}×)",
+                "≤ 2×",
+            )
     stack.model.default = Reply()
 
 

@@ -55,4 +55,6 @@ def total(rows: QuerySet[Usage]) -> Tally:
 
 
 def today(game: Game, feature: Feature) -> Tally:
-    return total(Usage.objects.filter(game=game, feature=feature, date=game.today()))
+    shards = Usage.objects.filter(game=game, feature=feature, date=game.today())
+    # Added up here, since Django takes longer to write the sums than Python to do them.
+    return Tally(*map(sum, zip(*shards.values_list(*COUNTERS), strict=True)))

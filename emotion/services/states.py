@@ -32,6 +32,8 @@ class State:
 
 def load(game: Game, book: Rulebook, player_pks: Iterable[int]) -> dict[int, State]:
     states = {pk: State(pk, book, game.mood_half_life_seconds) for pk in player_pks}
+    if not states:
+        return states
     saved = PlayerState.objects.filter(player__pk__among=states)
     for pk, personality, region, streaks, *mood in saved.values_list(
         "pk", "personality", "region", "streaks", *Mood._fields

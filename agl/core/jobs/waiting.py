@@ -61,8 +61,8 @@ def _watch(has_work: threading.Event) -> None:
 
 
 def _wake_those_served(waiters: dict[threading.Event, set[UUID]]) -> None:
-    awaited = Job.objects.filter(pk__in=set().union(*waiters.values()))
-    pending = set(awaited.filter(status=Job.Status.PENDING).values_list("pk", flat=True))
+    awaited = Job.objects.filter(pk__in=set().union(*waiters.values()), status=Job.Status.PENDING)
+    pending = set(awaited.values_list("pk", flat=True))
     for ended, job_ids in waiters.items():
         if pending.isdisjoint(job_ids):
             ended.set()
