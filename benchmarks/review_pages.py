@@ -36,6 +36,7 @@ from companion.models import (
 )
 from companion.services import messages
 from companion.services.review import queue, verdicts
+from companion.services.turns import Sent
 
 MESSAGES, PLAYERS, FLAGS, ITEMS, VERDICTS = 1_000_000, 20_000, 200_000, 50_000, 20_000
 RUNS = 5
@@ -81,7 +82,7 @@ def multiply(model: type[models.Model], count: int, **changed: str) -> None:
 def fill() -> None:
     game = Game.objects.create(slug="large", name="Large")
     Game.objects.create(slug="small", name="Small")
-    message = messages.send(game, messages.Sent("seed", "You stupid idiot", wants_reply=False), 0)
+    message = messages.send(game, Sent("seed", "You stupid idiot", wants_reply=False), 0)
     messages.report(message, "")
     item = ReviewItem.objects.get()
     verdicts.give(verdicts.Seen(item.pk, 0, message.pk), Correction(), "staff")

@@ -22,6 +22,7 @@ from companion.schemas import (
     ReportReceipt,
 )
 from companion.services import characters, messages
+from companion.services.turns import Sent
 
 
 class Analysis(RootModel[Reading]):
@@ -47,7 +48,7 @@ class MessagesView(ApiView):
             raise invalid("player_id", "This field is required.", "required")
         if body.speaker is Speaker.CHARACTER:
             self.caller.require_server("speak as a character")
-        sent = messages.Sent(
+        sent = Sent(
             player_id, body.text, body.speaker, body.character, body.message_id or "", body.reply
         )
         return _answer(messages.send(self.caller.game, sent, body.wait_ms))

@@ -8,7 +8,8 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from agl.core.shipped import read_toml
-from companion.domain.intents import LANGUAGES, Cues, Intent
+from companion.domain.intents import Cues, Intent
+from companion.domain.languages import LANGUAGES
 from companion.domain.prompts import Wording
 from companion.domain.templates import Script
 from companion.reader import default_profile

@@ -6,11 +6,11 @@ from enum import StrEnum
 
 from agl.text.line import Line
 from agl.text.phrases import PhraseMatcher
+from companion.domain.languages import LANGUAGES
 from companion.domain.reading import Polarity, Reading, Target
 
-LANGUAGES = ("ja", "en")
 FAINTLY_FELT, PLAINLY_FELT = 0.25, 0.6
-SLIGHT_LETTERS, SLIGHT_WORDS = 4, 5
+SLIGHT_WORDS = 5
 
 _LINK = re.compile(r"https?://|\w\.(com|net|org|io|gg|jp|ly|xyz)\b")
 
@@ -148,12 +148,6 @@ def clear_polarity(reading: Reading) -> Polarity:
     felt = reading.adjusted_sentiment
     is_clear = abs(felt.score) >= FAINTLY_FELT or reading.is_corrected
     return felt.label if is_clear else Polarity.NEUTRAL
-
-
-def language_for(text: str, reading: Reading, so_far: str) -> str:
-    """The language to answer in. An "ok" or a "www" is no reason to leave Japanese."""
-    is_slight = reading.language == "en" and sum(map(str.isalpha, text)) <= SLIGHT_LETTERS
-    return so_far if is_slight or reading.language not in LANGUAGES else reading.language
 
 
 def _forceful_intent(reading: Reading, found: set[Intent]) -> Intent | None:

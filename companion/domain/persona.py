@@ -9,7 +9,7 @@ from pydantic import StringConstraints, TypeAdapter, ValidationError
 from agl.text.line import Line
 from agl.text.phrases import PhraseMatcher
 from companion.domain.affection import Stage
-from companion.domain.intents import LANGUAGES
+from companion.domain.languages import LANGUAGES
 from companion.domain.reading import Profile, ProfileError
 from companion.domain.scene import NewsKind
 from companion.domain.templates import ANY_STAGE, BANDS, COUNT, OCCASIONS, Bank
@@ -38,7 +38,7 @@ class PersonaError(ValueError):
         self.field = field
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Persona:
     name: str
     names: tuple[str, ...]  # all that players call her

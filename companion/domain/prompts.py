@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from companion.domain.intents import Intent
 from companion.domain.persona import Persona
 from companion.domain.scene import Scene
-from companion.domain.templates import invites_remark
 
 HISTORY_LINES = 12
 HISTORY_LINE_LENGTH = 400
@@ -75,7 +74,7 @@ def _guidance(scene: Scene, wording: Wording, crisis_contacts: str) -> Iterator[
     if scene.mood:
         strength = "strongly" if scene.mood.intensity >= 0.7 else "somewhat"
         yield wording["game"]["mood"].format(strength=strength, emotion=scene.mood.emotion)
-    if scene.news and invites_remark(scene):
+    if scene.news:
         what = wording["game"][scene.news.kind].format(count=scene.news.count)
         yield wording["game"]["remark"].format(what=what)
 

@@ -51,7 +51,7 @@ class Scene:
     loop: LoopReport
     topic: str | None = None
     mood: Mood | None = None
-    news: News | None = None  # only until she has remarked on it
+    news: News | None = None  # only on the turn on which she is to remark on it
 
     @property
     def intervention(self) -> Intervention | None:

@@ -42,15 +42,6 @@ class Moment(StrEnum):
 OCCASIONS = frozenset({*Intent, *Moment, *NewsKind} - {Intent.CRISIS})
 
 _LEAVING = {Intent.GOODBYE, Intent.GOODNIGHT}
-_SMALL_TALK = {
-    Intent.CHAT,
-    Intent.UNCLEAR,
-    Intent.ACKNOWLEDGEMENT,
-    Intent.LAUGHTER,
-    Intent.QUESTION,
-    Intent.GREETING,
-    Intent.ATTENTION,
-}
 _OPEN_TO_TOPIC = {
     Intent.CHAT,
     Intent.UNCLEAR,
@@ -63,8 +54,6 @@ _OPEN_TO_TOPIC = {
     Intent.ADVICE,
 }
 _ASKING = {Intent.QUESTION, Intent.HER_LIKES, Intent.PERSONAL_QUESTION, Intent.ADVICE}
-_OPEN_TO_BAD_NEWS = _SMALL_TALK | {Intent.HOW_ARE_YOU, Intent.BAD_DAY, Intent.TIRED, Intent.ADVICE}
-_OPEN_TO_GOOD_NEWS = _SMALL_TALK | {Intent.HOW_ARE_YOU, Intent.GOOD_NEWS, Intent.PLEASED}
 _HARSH = {Intent.INSULT, Intent.CRITICISM, Intent.THREAT}
 
 
@@ -109,19 +98,6 @@ def choose(scene: Scene, bank: Bank, script: Script, random: Random) -> Template
     return min((t for shelf in shelves for t in shelf), key=lambda t: last_used[t.text])
 
 
-def invites_remark(scene: Scene) -> bool:
-    """Whether this is the moment to bring up what happened in the game."""
-    if scene.news is None or scene.follows_crisis or _is_steered(scene):
-        return False
-    is_bad = scene.news.kind in (NewsKind.DEATH_STREAK, NewsKind.LOSS_STREAK)
-    is_open = scene.turn.intent in (_OPEN_TO_BAD_NEWS if is_bad else _OPEN_TO_GOOD_NEWS)
-    return is_open and scene.topic is None
-
-
-def _is_steered(scene: Scene) -> bool:
-    return scene.intervention not in (None, Intervention.OFFER_SUPPORT)
-
-
 def _occasions(scene: Scene) -> Iterator[str]:
     """What to answer, the most pressing first."""
     intent, intervention = scene.turn.intent, scene.intervention
@@ -134,7 +110,7 @@ def _occasions(scene: Scene) -> Iterator[str]:
             yield Moment.BOUNDARY
         elif intervention in (Intervention.CHANGE_TOPIC, Intervention.SOFTEN_TONE):
             yield Moment.LOOP_BREAK
-    if scene.news and invites_remark(scene):
+    if scene.news:
         yield scene.news.kind
     if scene.topic and intent in _OPEN_TO_TOPIC:
         yield scene.topic

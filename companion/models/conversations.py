@@ -14,6 +14,11 @@ from companion.domain.loops import Criterion, Intervention, Loop, Outcome
 class Conversation(models.Model):
     """All that has passed between one player and one character."""
 
+    CHANGED_BY_A_TURN = (
+        *("level", "gain_date", "gained", "line_count", "language", "last_remark"),
+        *("latest_loop_id", "last_spoke_at"),
+    )
+
     game = models.ForeignKey(Game, models.CASCADE)
     player = models.ForeignKey(Player, models.CASCADE, related_name="conversations", db_index=False)
     # A slug and no key, so that affection carries over when a game makes its own copy of her.
@@ -25,6 +30,9 @@ class Conversation(models.Model):
     language = models.CharField(max_length=8, default="en", help_text="In which she answers.")
     last_remark = models.JSONField(
         null=True, blank=True, help_text="The game event that she last remarked on."
+    )
+    latest_loop = models.OneToOneField(
+        "SentimentLoop", models.SET_NULL, null=True, blank=True, related_name="+"
     )
     created_at = models.DateTimeField(default=timezone.now)
     last_spoke_at = models.DateTimeField(default=timezone.now)

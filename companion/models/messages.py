@@ -1,5 +1,6 @@
 from dataclasses import replace
 from datetime import date
+from typing import Any
 
 from django.db import models
 from django.utils import timezone
@@ -7,10 +8,18 @@ from django.utils import timezone
 from agl.core.choices import choices_of
 from agl.core.ids import new_id
 from agl.core.models import Game, Job, Player
+from companion.domain.affection import WORN_OUT_AFTER
 from companion.domain.intents import Intent
 from companion.domain.reading import Reading, Speaker
 from companion.domain.turns import Turn
 from companion.models.conversations import Conversation, SentimentLoop
+
+
+class MessageQuerySet(models.QuerySet["Message"]):
+    def turns(self) -> list[Turn]:
+        """Oldest first. Every turn reads thirty, so no model instances are built for them."""
+        rows = self.order_by("position").values_list(*_TURN_FIELDS, named=True)
+        return [_turn_of(row) for row in rows]
 
 
 class Message(models.Model):
@@ -21,12 +30,6 @@ class Message(models.Model):
         LLM = "llm", "Model"
         TEMPLATE = "template"
         SAFETY = "safety"
-
-    #: All that `to_turn` reads.
-    TURN_FIELDS = (
-        *("conversation", "position", "created_at", "speaker", "source", "text", "intent"),
-        *("reading", "corrected_reading", "is_crisis", "earned", "repair", "is_provisional"),
-    )
 
     id = models.UUIDField(primary_key=True, default=new_id, editable=False)
     game = models.ForeignKey(Game, models.CASCADE, db_index=False)
@@ -47,6 +50,9 @@ class Message(models.Model):
     intent = models.CharField(max_length=32, default=Intent.CHAT.value)
     model_labels = models.JSONField(null=True, blank=True)
     corrected_reading = models.JSONField(null=True, blank=True)
+    corrected_at_revision = models.PositiveIntegerField(
+        default=0, help_text="That of the verdict behind the corrected reading, or 0."
+    )
     is_crisis = models.BooleanField("crisis", default=False, help_text="By either reading.")
     reported_at = models.DateTimeField(null=True, blank=True)
     report_comment = models.TextField(blank=True)
@@ -80,6 +86,8 @@ class Message(models.Model):
         default=False, help_text="Not yet given to the player, so the model's line may replace it."
     )
 
+    objects = MessageQuerySet.as_manager()
+
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["conversation", "position"], name="one_line_per_place"),
@@ -90,7 +98,7 @@ class Message(models.Model):
             ),
         ]
         indexes = [
-            models.Index(fields=["conversation", "line_key"], name="message_by_line"),
+            models.Index(fields=["line_key", "conversation"], name="message_by_line"),
             models.Index(fields=["game", "created_at"], name="message_by_game"),
             models.Index(fields=["source", "speaker"], name="message_by_kind"),
             models.Index(fields=["-id"], condition=models.Q(is_crisis=True), name="message_crisis"),
@@ -105,10 +113,7 @@ class Message(models.Model):
     @property
     def current_reading(self) -> Reading:
         """Staff's correction, or else the local reading with any crisis that the model saw."""
-        if self.corrected_reading:
-            return Reading.from_dict(self.corrected_reading)
-        reading = Reading.from_dict(self.reading)
-        return replace(reading, is_crisis=True) if self.is_crisis else reading
+        return _current_reading(self)
 
     @property
     def day(self) -> date:
@@ -119,15 +124,44 @@ class Message(models.Model):
     def repaired_by(self) -> int:
         return int(self.repair["level"]) if self.repair else 0
 
-    def to_turn(self) -> Turn:
-        return Turn(
-            position=self.position,
-            at=self.created_at,
-            speaker=Speaker(self.speaker),
-            text=self.text,
-            reading=self.current_reading,
-            intent=Intent(self.intent),
-            earned=0 if self.repair else self.earned,  # a repaired loss is no loop's to return
-            is_scripted=self.source in (self.Source.TEMPLATE, self.Source.SAFETY),
-            is_provisional=self.is_provisional,
+    def times_said_before(self) -> int:
+        """In the whole conversation, but counted no further than a line can wear out."""
+        alike = Message.objects.filter(
+            line_key=self.line_key,
+            conversation=self.conversation_id,
+            speaker=self.speaker,
+            position__lt=self.position,
         )
+        return len(alike.values_list("position")[:WORN_OUT_AFTER])
+
+    def to_turn(self) -> Turn:
+        return _turn_of(self)
+
+
+_TURN_FIELDS = (
+    *("position", "created_at", "speaker", "source", "text", "intent"),
+    *("reading", "corrected_reading", "is_crisis", "earned", "repair", "is_provisional"),
+)
+_SCRIPTED = (Message.Source.TEMPLATE, Message.Source.SAFETY)
+
+
+def _turn_of(row: Any) -> Turn:
+    """From a message, or from a row of its `_TURN_FIELDS`."""
+    return Turn(
+        position=row.position,
+        at=row.created_at,
+        speaker=Speaker(row.speaker),
+        text=row.text,
+        reading=_current_reading(row),
+        intent=Intent(row.intent),
+        earned=0 if row.repair else row.earned,  # a repaired loss is no loop's to return
+        is_scripted=row.source in _SCRIPTED,
+        is_provisional=row.is_provisional,
+    )
+
+
+def _current_reading(row: Any) -> Reading:
+    if row.corrected_reading:
+        return Reading.from_dict(row.corrected_reading)
+    reading = Reading.from_dict(row.reading)
+    return replace(reading, is_crisis=True) if row.is_crisis else reading

@@ -47,6 +47,15 @@ class ReviewItem(models.Model):
     def __str__(self) -> str:
         return f"Review item {self.pk}"
 
+    def alike_messages(self) -> models.QuerySet[Message]:
+        """All that are stored, whether or not they entered the queue."""
+        return Message.objects.filter(
+            line_key=self.line_key,
+            game=self.game_id,
+            speaker=self.speaker,
+            conversation__character=self.character,
+        )
+
 
 class VerdictQuerySet(models.QuerySet["Verdict"]):
     def standing(self) -> "VerdictQuerySet":
@@ -109,9 +118,6 @@ class ReviewFlag(models.Model):
     message = models.ForeignKey(Message, models.CASCADE, related_name="flags", db_index=False)
     reason = models.CharField(max_length=16, choices=choices_of(ReviewReason))
     verdict = models.ForeignKey(Verdict, models.CASCADE, null=True, related_name="flags")
-    repaired_to = models.PositiveIntegerField(
-        default=0, help_text="The revision of the correction that the message has had, or 0."
-    )
     created_at = models.DateTimeField(default=timezone.now)
 
     objects = ReviewFlagQuerySet.as_manager()

@@ -19,8 +19,10 @@ from companion.domain.relationship import Relationship, Repair, repair_for
 from companion.models import AffectionEntry, Conversation, Message
 
 
-def post(conversation: Conversation, message: Message, changes: Iterable[Change]) -> None:
-    """Write the entries and move the level. The caller holds the lock, and saves the level."""
+def post(
+    conversation: Conversation, message: Message, changes: Iterable[Change]
+) -> list[AffectionEntry]:
+    """Move the level, and return the entries for it. The caller holds the lock, and saves both."""
     entries = []
     for change in changes:
         conversation.level += change.amount
@@ -33,7 +35,7 @@ def post(conversation: Conversation, message: Message, changes: Iterable[Change]
                 reason=change.reason,
             )
         )
-    AffectionEntry.objects.bulk_create(entries)
+    return entries
 
 
 def repair(message: Message, corrected: Reading) -> int:
@@ -90,7 +92,7 @@ def _reread(message: Message, corrected: Reading | None, reason: Reason) -> int:
     if message.day == conversation.gain_date:
         conversation.gained = now.gained_today
     if amount := now.level - conversation.level:
-        post(conversation, message, [Change(amount, reason)])
+        AffectionEntry.objects.bulk_create(post(conversation, message, [Change(amount, reason)]))
     conversation.save(update_fields=["level", "gained"])
     return amount
 
@@ -98,4 +100,6 @@ def _reread(message: Message, corrected: Reading | None, reason: Reason) -> int:
 def _repair_for(message: Message, now: Relationship) -> Repair:
     turn = message.to_turn()
     intent = intent_of(Line.of(turn.text), turn.reading, content.cues())
-    return repair_for(replace(turn, intent=intent), Circumstances(**message.circumstances), now)
+    then = Circumstances(**message.circumstances)
+    then = replace(then, repeats=max(then.repeats, message.times_said_before()))
+    return repair_for(replace(turn, intent=intent), then, now)

@@ -1,42 +1,61 @@
-"""What a character knows of the game, from the emotion app."""
+"""What a character knows of a player's game, from the emotion app."""
+
+from dataclasses import asdict, replace
+
+from django.utils import timezone
 
 from agl.core.models import Game, Player
 from agl.core.names import fold
-from companion.domain.scene import Mood, News, NewsKind
+from companion.domain.remarks import is_open_to_news, suits
+from companion.domain.scene import Mood, News, NewsKind, Scene
+from companion.models import Conversation
 from emotion import defaults
 from emotion.domain.rulebook import NEUTRAL
-from emotion.domain.streaks import LOST, WON
+from emotion.domain.streaks import DEATHS, LOSSES, LOST, WINS, WON, Streak
 from emotion.models import Event
-from emotion.services.feelings import LONG_RUN, Feelings, feelings_of, notable_events
+from emotion.services import states
+from emotion.services.feelings import LONG_RUN, notable_events
 from emotion.services.rulebooks import rulebook_of
 
 EMOTIONS = tuple(defaults.table("emotions"))
 
-
-def action_for(game: Game, emotion: str) -> str:
-    return rulebook_of(game).action(emotion)
-
-
-def look(game: Game, player: Player, last_remark: News | None) -> tuple[Mood | None, News | None]:
-    """The player's mood, and the latest thing worth a remark that has not had one."""
-    feelings = feelings_of(game, player)
-    now = feelings.mood
-    mood = Mood(now["emotion"], now["intensity"], now["valence"])
-    happenings = (_news(event, feelings) for event in notable_events(player))
-    news = next(filter(None, happenings), None)
-    return (
-        mood if mood.emotion != NEUTRAL else None,
-        news if news and news.is_fresh_after(last_remark) else None,
-    )
+_RUNS = [
+    (NewsKind.DEATH_STREAK, frozenset({"player.death"}), DEATHS),
+    (NewsKind.LOSS_STREAK, LOST, LOSSES),
+    (NewsKind.WIN_STREAK, WON, WINS),
+]
 
 
-def _news(event: Event, feelings: Feelings) -> News | None:
-    runs = [
-        (NewsKind.DEATH_STREAK, frozenset({"player.death"}), feelings.deaths_in_a_row),
-        (NewsKind.LOSS_STREAK, LOST, feelings.losses_in_a_row),
-        (NewsKind.WIN_STREAK, WON, feelings.wins_in_a_row),
-    ]
-    for kind, types, length in runs:
-        if fold(event.type) in types and length >= LONG_RUN:
-            return News(kind, length, str(event.pk))
-    return News(NewsKind.TRIUMPH, 1, str(event.pk)) if event.emotion == "amazed" else None
+class Awareness:
+    def __init__(self, game: Game, player_pk: int) -> None:
+        self._book = rulebook_of(game)
+        self._state = states.load(game, self._book, [player_pk])[player_pk]
+
+    @property
+    def mood(self) -> Mood | None:
+        now = self._state.mood_at(timezone.now().timestamp())
+        mood = Mood(now["emotion"], now["intensity"], now["valence"])
+        return mood if mood.emotion != NEUTRAL else None
+
+    def action_for(self, emotion: str) -> str:
+        """The animation, by the name that the game and the player's profiles give it."""
+        return self._book.action(emotion, self._state.profiles)
+
+    def with_news(self, scene: Scene, player: Player, conversation: Conversation) -> Scene:
+        """Add the latest happening that she should now remark on, and note it as used."""
+        has_played = self._state.mood.at > 0
+        if not (has_played and is_open_to_news(scene)):
+            return scene
+        news = next(filter(None, map(self._news, notable_events(player))), None)
+        remarked = News(**conversation.last_remark) if conversation.last_remark else None
+        if not (news and news.is_fresh_after(remarked) and suits(news, scene.turn.intent)):
+            return scene
+        conversation.last_remark = asdict(news)
+        return replace(scene, news=news)
+
+    def _news(self, event: Event) -> News | None:
+        for kind, types, key in _RUNS:
+            length = self._state.streaks.get(key, Streak()).length
+            if fold(event.type) in types and length >= LONG_RUN:
+                return News(kind, length, str(event.pk))
+        return News(NewsKind.TRIUMPH, 1, str(event.pk)) if event.emotion == "amazed" else None

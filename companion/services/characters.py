@@ -11,9 +11,9 @@ from agl.core.fresh import Fresh
 from agl.core.models import Game
 from companion import content
 from companion.domain.persona import Persona
-from companion.domain.reading import Reading, Speaker
+from companion.domain.reading import Correction, Reading, Speaker
 from companion.models import Character, CrisisContacts
-from companion.reader import read
+from companion.reader import Adaptation, read
 from companion.services.review import lessons
 
 
@@ -30,16 +30,34 @@ def find_persona(game: Game, slug: str) -> Persona | None:
 
 
 def read_line(game: Game, slug: str, text: str, speaker: Speaker) -> Reading:
-    """The one place where a game's lines are read."""
+    """Read a line with all that staff have taught the game."""
     persona = get_persona(game, slug)
-    return read(
-        text,
-        speaker,
-        persona.profile,
-        names=persona.names,
-        correction=lessons.correction_for(game, slug, speaker, text),
-        adaptation=lessons.adaptation_for(game),
+    correction = lessons.correction_for(game, slug, speaker, text)
+    return read_with(persona, text, speaker, correction, lessons.adaptation_for(game))
+
+
+def read_template(game: Game, slug: str, text: str) -> Reading:
+    """As `read_line`, for her own ready-made lines, which come round again and again."""
+    speaker = Speaker.CHARACTER
+    was_judged = lessons.has_judged_her((game.pk, slug))
+    correction = lessons.correction_for(game, slug, speaker, text) if was_judged else None
+    return _read_once(
+        get_persona(game, slug), text, speaker, correction, lessons.adaptation_for(game)
     )
+
+
+def read_with(
+    persona: Persona | None,
+    text: str,
+    speaker: Speaker,
+    correction: Correction | None,
+    adaptation: Adaptation | None,
+) -> Reading:
+    profile, names = (persona.profile, persona.names) if persona else (None, ())
+    return read(text, speaker, profile, names=names, correction=correction, adaptation=adaptation)
+
+
+_read_once = lru_cache(maxsize=4096)(read_with)
 
 
 def install_default() -> Character:

@@ -1,27 +1,29 @@
 """Her reply: a template at once, which the model's line replaces if it comes in time."""
 
 from random import SystemRandom
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import BaseModel, Field, StringConstraints
 
 from agl.core import players, usage
 from agl.core.models import Feature, Game, Job
+from agl.llm import provider
 from agl.llm.asking import Ask, ask
-from agl.llm.purposes import InvalidReply, Purpose, fallback_of, reply_of
+from agl.llm.purposes import Fallback, InvalidReply, Purpose, fallback_of, reply_of
 from agl.llm.questions import Question, Turn
 from companion import content
 from companion.domain import templates
-from companion.domain.intents import language_for
 from companion.domain.labels import AnyCase, Labels
+from companion.domain.languages import language_for
 from companion.domain.persona import Persona
 from companion.domain.prompts import Prompt, build_prompt
 from companion.domain.reading import Speaker
 from companion.domain.scene import Scene
 from companion.models import Message
-from companion.reader import line_key
-from companion.services import affection, awareness, characters
+from companion.services import affection, characters
+from companion.services.awareness import EMOTIONS, Awareness
 from companion.services.review import intake
+from companion.services.review.lessons import key_of
 
 MAX_TOKENS = 400
 MAX_REPLY_LENGTH = 600
@@ -34,8 +36,14 @@ class ModelReply(BaseModel):
     reply: Annotated[
         str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_REPLY_LENGTH)
     ]
-    emotion: Annotated[str, AnyCase] = Field(json_schema_extra={"enum": list(awareness.EMOTIONS)})
+    emotion: Annotated[str, AnyCase] = Field(json_schema_extra={"enum": list(EMOTIONS)})
     labels: Labels
+
+
+class _Spoken(NamedTuple):
+    text: str
+    emotion: str
+    source: Message.Source
 
 
 def prompt_for(game: Game, scene: Scene, persona: Persona) -> Prompt:
@@ -43,14 +51,14 @@ def prompt_for(game: Game, scene: Scene, persona: Persona) -> Prompt:
     return build_prompt(scene, persona, content.wording(), contacts)
 
 
-def answer(message: Message, scene: Scene, persona: Persona) -> Message:
+def answer(message: Message, scene: Scene, persona: Persona, awareness: Awareness) -> Message:
     """An unsaved reply to an unsaved message, with the model asked for a better one."""
     if message.is_crisis:
-        fields = _safety_fields(message)
+        spoken = _safety_line(message)
     else:
         template = templates.choose(scene, persona.templates, content.script(), _random)
-        fields = _fields(message, template.text, template.emotion, Message.Source.TEMPLATE)
-        _ask_model(message, prompt_for(message.game, scene, persona))
+        spoken = _Spoken(template.text, template.emotion, Message.Source.TEMPLATE)
+        _ask_model(message, scene, persona)
     return Message(
         game=message.game,
         player=message.player,
@@ -62,30 +70,35 @@ def answer(message: Message, scene: Scene, persona: Persona) -> Message:
         loop=message.loop if scene.loop.loop_detected else None,
         reply_to=message,
         is_provisional=message.job is not None,
-        **fields,
+        **_fields(message, spoken, awareness),
     )
 
 
-def _fields(message: Message, text: str, emotion: str, source: Message.Source) -> dict[str, Any]:
+def _fields(message: Message, spoken: _Spoken, awareness: Awareness) -> dict[str, Any]:
     game, slug = message.game, message.conversation.character
-    return {
-        "text": text,
-        "source": source.value,
-        "emotion": emotion,
-        "action": awareness.action_for(game, emotion),
-        "line_key": line_key(text),
-        "reading": characters.read_line(game, slug, text, Speaker.CHARACTER).to_dict(),
+    if spoken.source is Message.Source.TEMPLATE:
+        reading = characters.read_template(game, slug, spoken.text)
+    else:
+        reading = characters.read_line(game, slug, spoken.text, Speaker.CHARACTER)
+    return spoken._asdict() | {
+        "action": awareness.action_for(spoken.emotion),
+        "line_key": key_of(spoken.text),
+        "reading": reading.to_dict(),
     }
 
 
-def _safety_fields(message: Message) -> dict[str, Any]:
+def _safety_line(message: Message) -> _Spoken:
     language = language_for(message.text, message.current_reading, message.conversation.language)
     contacts = characters.crisis_contacts(message.game, language)
     text = content.safety_reply(language, contacts, _random)
-    return _fields(message, text, SAFETY_EMOTION, Message.Source.SAFETY)
+    return _Spoken(text, SAFETY_EMOTION, Message.Source.SAFETY)
 
 
-def _ask_model(message: Message, prompt: Prompt) -> None:
+def _ask_model(message: Message, scene: Scene, persona: Persona) -> None:
+    if not provider.is_configured():  # `ask` would say the same, after the prompt was built
+        message.fallback_reason = Fallback.NO_API_KEY
+        return
+    prompt = prompt_for(message.game, scene, persona)
     question = Question(
         system=f"{prompt.instructions}\n\n{content.wording()['frame']['labels'].strip()}",
         messages=[Turn(role="user", content=prompt.conversation)],
@@ -99,7 +112,7 @@ def _ask_model(message: Message, prompt: Prompt) -> None:
 
 def _read(document: Any, job: Job) -> dict[str, Any]:
     written = ModelReply.model_validate(document)
-    if written.emotion not in awareness.EMOTIONS:
+    if written.emotion not in EMOTIONS:
         raise InvalidReply("the emotion is not one of those offered")
     return written.model_dump(mode="json")
 
@@ -129,9 +142,10 @@ def _use(message: Message, written: ModelReply) -> None:
     message.model_labels = written.labels.model_dump(mode="json")
     message.is_crisis = written.labels.is_crisis
     if message.is_crisis:
-        fields = _safety_fields(message)
+        spoken = _safety_line(message)
     else:
-        fields = _fields(message, written.reply, written.emotion, Message.Source.LLM)
+        spoken = _Spoken(written.reply, written.emotion, Message.Source.LLM)
+    fields = _fields(message, spoken, Awareness(message.game, message.player_id))
     undelivered = Message.objects.filter(reply_to=message, is_provisional=True)
     if not undelivered.update(is_provisional=False, **fields):
         message.late_reply = written.reply

@@ -1,3 +1,4 @@
+from collections import Counter
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -142,6 +143,18 @@ def test_a_turn_takes_as_many_queries_in_a_long_conversation(chat):
     Message.objects.bulk_create(Message(**line | {"position": n}) for n in range(5, 301))
     Conversation.objects.update(line_count=300)
     assert queries() == at_first
+
+
+def test_small_talk_takes_seven_statements(chat, settings, monkeypatch):
+    settings.AGL_REVIEW_SAMPLE_RATE = 0
+    monkeypatch.setattr(fresh, "MAX_AGE_SECONDS", 3600)
+    chat.say("hello")
+    with CaptureQueriesContext(connection) as captured:
+        chat.say("I went to the library")
+    kinds = Counter(query["sql"].split()[0] for query in captured)
+    del kinds["SAVEPOINT"], kinds["RELEASE"]
+    assert kinds["SELECT"] <= 5
+    assert kinds.total() <= (7 if connection.vendor == "postgresql" else 8)  # SQLite's go singly
 
 
 def test_the_ledger_is_paged_newest_first(chat):

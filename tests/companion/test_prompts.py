@@ -64,3 +64,9 @@ def test_she_remarks_on_wins_and_amazing_plays(chat):
     assert chat.say("hello")["reply"]["emotion"] == "proud"
     chat.play("player.kill", isLegendary=True)
     assert chat.say("hello")["reply"]["emotion"] == "amazed"
+
+
+def test_her_animation_has_the_name_that_the_players_profile_gives_it(api, chat):
+    assert chat.say("Goodbye")["reply"]["action"] == "wave"
+    api.put("/api/v1/emotion/players/p1/profile", {"region": "japan"})
+    assert chat.say("Goodbye")["reply"]["action"] == "small_bow"

@@ -11,7 +11,6 @@ from companion.domain.labels import Labels
 from companion.domain.reading import Reading
 from companion.domain.review import ReviewReason, most_urgent
 from companion.models import Message, ReviewFlag, ReviewItem
-from companion.services.review import repairs
 
 MOST_SAMPLES_WAITING = 50
 
@@ -79,18 +78,13 @@ def _flag(message: Message, reasons: list[ReviewReason]) -> None:
         line_key=message.line_key,
         defaults={"language": message.reading["language"]},
     )
-    verdict = item.verdicts.standing().first() if item.revision else None
-    unsettled = [it for it in reasons if not (verdict and it.is_settled_by_a_verdict)]
-    flags = [ReviewFlag(item=item, message=message, reason=reason) for reason in unsettled]
+    is_judged = item.revision > 0 and item.verdicts.standing().exists()
+    unsettled = [it for it in reasons if not (is_judged and it.is_settled_by_a_verdict)]
     if unsettled:
         _join_queue(item, unsettled)
-    if verdict and not message.reading["is_corrected"] and item.verdicts.corrections().exists():
-        # Said before its line was corrected and flagged only now, it is owed the repair too.
-        flags = flags or [
-            ReviewFlag(item=item, message=message, reason=reasons[0], verdict=verdict)
-        ]
-        repairs.schedule(item)
-    ReviewFlag.objects.bulk_create(flags)
+        ReviewFlag.objects.bulk_create(
+            ReviewFlag(item=item, message=message, reason=reason) for reason in unsettled
+        )
 
 
 def _join_queue(item: ReviewItem, reasons: list[ReviewReason]) -> None:

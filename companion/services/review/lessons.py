@@ -3,28 +3,42 @@
 from datetime import datetime
 from functools import lru_cache
 
+from django.db.models import QuerySet
+
 from agl.core.fresh import Fresh
 from agl.core.models import Game
 from companion.domain.reading import Correction, Speaker
-from companion.models import ModelVersion, Verdict
+from companion.models import ModelVersion, ReviewItem, Verdict
 from companion.reader import Adaptation, line_key
+
+# A turn needs its line's key twice, and her templates' keys for ever.
+key_of = lru_cache(maxsize=4096)(line_key)
 
 
 def correction_for(game: Game, character: str, speaker: Speaker, text: str) -> Correction | None:
     """Never cached, so that the very next line obeys a verdict in every process."""
-    on_this_line = Verdict.objects.filter(
-        item__game=game,
-        item__character=character,
-        item__speaker=speaker,
-        item__line_key=line_key(text),
-    )
-    labels = on_this_line.corrections().values_list("labels", flat=True).first()
-    return Correction.from_dict(labels) if labels else None
+    item = _judged(game.pk, character, speaker).filter(line_key=key_of(text))
+    for item_id in item.values_list("pk", flat=True):
+        if verdict := Verdict.objects.filter(item=item_id).corrections().first():
+            return verdict.to_correction()
+    return None
+
+
+@Fresh
+def has_judged_her(key: tuple[int, str]) -> bool:
+    """Whether any line of this game's character may have a correction. Most often none has."""
+    return _judged(*key, Speaker.CHARACTER).exists()
 
 
 def adaptation_for(game: Game) -> Adaptation | None:
     live = _live_versions(game.pk)
     return _loaded(*live[0]) if live else None
+
+
+def _judged(game_id: int, character: str, speaker: Speaker) -> QuerySet[ReviewItem]:
+    return ReviewItem.objects.filter(
+        game=game_id, character=character, speaker=speaker, revision__gt=0
+    )
 
 
 @Fresh

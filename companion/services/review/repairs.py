@@ -1,6 +1,4 @@
-"""Brings each of an item's messages, and its player's affection, into line with the verdicts."""
-
-from uuid import UUID
+"""Makes each stored use of a line, and its player's affection, follow the verdict in force."""
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -9,8 +7,7 @@ from agl.core import jobs, players
 from agl.core.models import Job
 from companion.domain.reading import Correction, Reading, Speaker
 from companion.domain.review import keeping_crisis
-from companion.models import Message, ReviewFlag, ReviewItem, Verdict
-from companion.reader import read
+from companion.models import Message, ReviewItem, Verdict
 from companion.services import affection, characters
 from companion.services.review import lessons
 
@@ -19,36 +16,36 @@ WHILE_THE_REVIEWER_WAITS = 20
 PER_JOB = 500
 
 
-def schedule(item: ReviewItem) -> None:
+def schedule(item: ReviewItem, from_conversation: int = 0) -> None:
     """In the verdict's own transaction, so that no crash can leave a message unrepaired."""
-    jobs.enqueue(Job(game_id=item.game_id, kind=JOB_KIND, payload={"item": item.pk}))
+    payload = {"item": item.pk, "from_conversation": from_conversation}
+    jobs.enqueue(Job(game_id=item.game_id, kind=JOB_KIND, payload=payload))
 
 
-def catch_up(item: ReviewItem, limit: int = WHILE_THE_REVIEWER_WAITS) -> None:
-    """Repair some messages. Any number of processes may do so at once."""
-    for message in Message.objects.filter(pk__in=_behind(item, limit)).order_by("pk"):
+def catch_up(
+    item: ReviewItem, limit: int = WHILE_THE_REVIEWER_WAITS, from_conversation: int = 0
+) -> None:
+    """Repair some messages, the judged one first. Any number of processes may do so at once."""
+    due = behind(item, from_conversation)
+    judged = due.filter(pk__in=item.verdicts.values("message"))
+    for message in list(dict.fromkeys([*judged, *due[:limit]]))[:limit]:
         _repair(item, message)
+
+
+def behind(item: ReviewItem, from_conversation: int = 0) -> QuerySet[Message]:
+    """The alike messages that have yet to follow the verdict in force."""
+    messages = _not_following(item, item.verdicts.corrections().first())
+    return messages.filter(conversation__gte=from_conversation).order_by("conversation", "position")
 
 
 def reread(item: ReviewItem, text: str, correction: Correction | None) -> Reading:
     persona = characters.find_persona(item.game, item.character)  # she may have been deleted
-    return read(
-        text,
-        Speaker(item.speaker),
-        persona.profile if persona else None,
-        names=persona.names if persona else (),
-        correction=correction,
-        adaptation=lessons.adaptation_for(item.game),
-    )
+    adaptation = lessons.adaptation_for(item.game)
+    return characters.read_with(persona, text, Speaker(item.speaker), correction, adaptation)
 
 
-def _behind(item: ReviewItem, limit: int) -> list[UUID]:
-    flags = _flags_behind(item, item.verdicts.corrections().first())
-    return list(flags.order_by("pk").values_list("message", flat=True)[:limit])
-
-
-def _flags_behind(item: ReviewItem, verdict: Verdict | None) -> QuerySet[ReviewFlag]:
-    return item.flags.exclude(repaired_to=verdict.revision if verdict else 0)
+def _not_following(item: ReviewItem, verdict: Verdict | None) -> QuerySet[Message]:
+    return item.alike_messages().exclude(corrected_at_revision=verdict.revision if verdict else 0)
 
 
 @transaction.atomic
@@ -57,8 +54,8 @@ def _repair(item: ReviewItem, message: Message) -> None:
     players.locking().filter(pk=message.player_id).first()
     ReviewItem.objects.select_for_update(no_key=True).filter(pk=item.pk).first()
     verdict = item.verdicts.corrections().first()
-    flags = _flags_behind(item, verdict).filter(message=message)
-    if not flags.update(repaired_to=verdict.revision if verdict else 0):
+    this = _not_following(item, verdict).filter(pk=message.pk)
+    if not this.update(corrected_at_revision=verdict.revision if verdict else 0):
         return  # another process was first, or the message is gone
     if verdict:
         correction = keeping_crisis(verdict.to_correction(), message.is_crisis)
@@ -68,10 +65,11 @@ def _repair(item: ReviewItem, message: Message) -> None:
 
 
 def _run(job: Job) -> None:
+    start = job.payload["from_conversation"]
     for item in ReviewItem.objects.select_related("game").filter(pk=job.payload["item"]):
-        catch_up(item, PER_JOB)
-        if _behind(item, 1):
-            schedule(item)
+        catch_up(item, PER_JOB, start)
+        if following := behind(item, start).first():
+            schedule(item, following.conversation_id)
 
 
 jobs.kinds[JOB_KIND] = jobs.Kind(_run)

@@ -8,6 +8,7 @@ from django.db.models import OuterRef, Subquery, Sum
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from companion.domain.affection import Reason
 from companion.domain.reading import Correction, Reading
 from companion.domain.review import ReviewReason, keeping_crisis, merged, spelled_out
 from companion.models import AffectionEntry, Message, ReviewFlag, ReviewItem, Verdict
@@ -106,9 +107,10 @@ def undo(
 
 
 def affection_moved_by(verdict: Verdict) -> int:
-    """The ledger's total for its messages since it was given, or since it was undone."""
+    """The ledger's total of repairs to its line since it was given, or since it was undone."""
     entries = AffectionEntry.objects.filter(
-        message__in=ReviewFlag.objects.filter(item=verdict.item_id).values("message"),
+        message__in=verdict.item.alike_messages(),
+        reason__in=[Reason.CORRECTION, Reason.CORRECTION_UNDONE],
         created_at__gte=verdict.undone_at or verdict.created_at,
     )
     return int(entries.aggregate(total=Sum("delta", default=0))["total"])

@@ -2,7 +2,8 @@ import pytest
 
 from agl.text.line import Line
 from companion import content, reader
-from companion.domain.intents import intent_of, language_for
+from companion.domain.intents import intent_of
+from companion.domain.languages import language_for
 from companion.domain.reading import Reading, Speaker
 
 EXAMPLES = {

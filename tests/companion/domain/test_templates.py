@@ -6,8 +6,10 @@ import pytest
 
 from companion import content
 from companion.domain.affection import Stage
-from companion.domain.intents import LANGUAGES, Intent
+from companion.domain.intents import Intent
+from companion.domain.languages import LANGUAGES
 from companion.domain.loops import Intervention, LoopReport
+from companion.domain.remarks import is_open_to_news
 from companion.domain.scene import Mood, News, NewsKind, Scene
 from companion.domain.templates import OCCASIONS, choose
 from tests.companion.domain.lines import hers, line
@@ -83,8 +85,8 @@ def test_nothing_keeps_a_leaving_player(language):
         language=language,
         loop=looping(Intervention.STAY_IN_CONVERSATION),
         topic="ramen",
-        news=News(NewsKind.DEATH_STREAK, 3),
     )
+    assert not is_open_to_news(scene(Intent.GOODNIGHT))
     assert {reply.occasion for reply in thirty_replies(leaving)} == set(LEAVING)
     assert not re.search("[?？]", "".join(lines_for(language, LEAVING)))
 

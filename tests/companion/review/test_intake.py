@@ -113,7 +113,7 @@ def test_a_judged_line_comes_back_for_a_report_or_a_sample_but_not_for_doubt(
     assert reasons() == ["report", "sample"]
 
 
-def test_a_line_reported_after_its_correction_is_repaired_too(api, desk, run_jobs):
+def test_a_line_reported_after_its_correction_is_repaired_once(api, desk, run_jobs):
     late = Chat(api, "late")
     answer = late.say(INSULT)
     report(api, INSULT)

@@ -56,6 +56,37 @@ def test_one_correction_repairs_every_alike_line_exactly_once(api, desk, run_job
     assert not list(affection.audit())
 
 
+def test_a_correction_also_repairs_alike_lines_that_never_reached_the_queue(api, other_api, desk):
+    unheard, rival = Chat(api, "unheard"), Chat(other_api)
+    hurt = unheard.say(INSULT + "!!")["affection"]["level"]
+    rival.say(INSULT)
+    report(api, INSULT)
+    desk.judge(TSUNDERE)
+    assert unheard.affection == Chat(api).affection > 25
+    assert rival.affection < 25
+    desk.undo()
+    assert unheard.affection == hurt
+    assert not list(affection.audit())
+
+
+def test_the_line_on_screen_is_repaired_first(api, chat, desk, run_jobs, monkeypatch):
+    monkeypatch.setattr(repairs, "WHILE_THE_REVIEWER_WAITS", 1)
+    Chat(api, "earlier").say(INSULT)
+    report(api, INSULT)
+    desk.judge(TSUNDERE)
+    assert chat.affection > 25
+
+
+def test_her_template_obeys_a_correction(api, chat, desk):
+    lines = {"en": {"chat": {"any": ["Over and out"]}}}
+    Character.objects.create(slug="bo", name="Bo", persona="A radio.", templates=lines)
+    chat.say("I went to the library", character="bo")
+    report(api, "Over and out", speaker="character", character="bo")
+    desk.judge("farewell_type=formal")
+    chat.say("I went to the park", character="bo")
+    assert Message.objects.latest("position").reading["farewell"]["farewell_type"] == "formal"
+
+
 def test_a_job_repairs_what_the_reviewer_does_not_wait_for(api, desk, run_jobs, monkeypatch):
     monkeypatch.setattr(repairs, "WHILE_THE_REVIEWER_WAITS", 1)
     monkeypatch.setattr(repairs, "PER_JOB", 2)

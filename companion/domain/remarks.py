@@ -1,0 +1,33 @@
+"""When she may bring up what happened in the game."""
+
+from companion.domain.intents import Intent
+from companion.domain.loops import Intervention
+from companion.domain.scene import News, NewsKind, Scene
+
+_SMALL_TALK = {
+    Intent.CHAT,
+    Intent.UNCLEAR,
+    Intent.ACKNOWLEDGEMENT,
+    Intent.LAUGHTER,
+    Intent.QUESTION,
+    Intent.GREETING,
+    Intent.ATTENTION,
+}
+_OPEN_TO_BAD_NEWS = _SMALL_TALK | {Intent.HOW_ARE_YOU, Intent.BAD_DAY, Intent.TIRED, Intent.ADVICE}
+_OPEN_TO_GOOD_NEWS = _SMALL_TALK | {Intent.HOW_ARE_YOU, Intent.GOOD_NEWS, Intent.PLEASED}
+
+
+def is_open_to_news(scene: Scene) -> bool:
+    """Whether any news could be brought up now."""
+    return (
+        scene.turn.is_players
+        and scene.turn.intent in _OPEN_TO_BAD_NEWS | _OPEN_TO_GOOD_NEWS
+        and scene.topic is None
+        and scene.intervention in (None, Intervention.OFFER_SUPPORT)
+        and not scene.follows_crisis
+    )
+
+
+def suits(news: News, intent: Intent) -> bool:
+    is_bad = news.kind in (NewsKind.DEATH_STREAK, NewsKind.LOSS_STREAK)
+    return intent in (_OPEN_TO_BAD_NEWS if is_bad else _OPEN_TO_GOOD_NEWS)

@@ -1,0 +1,144 @@
+"""A turn of conversation: the line is weighed, answered and stored."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from django.db.models import Model
+from django.utils import timezone
+
+from agl.core import bulk, usage
+from agl.core.models import Feature, Game, Player
+from agl.text.line import Line
+from companion import content
+from companion.domain.affection import Stage
+from companion.domain.intents import Intent, intent_of
+from companion.domain.languages import language_for
+from companion.domain.reading import Reading, Speaker
+from companion.domain.relationship import Relationship, Step, advance
+from companion.domain.scene import Scene
+from companion.domain.turns import Turn
+from companion.models import AffectionEntry, Conversation, Message, SentimentLoop
+from companion.services import affection, characters, replies
+from companion.services.awareness import Awareness
+from companion.services.review import intake
+from companion.services.review.lessons import key_of
+
+# Enough to hold her last ten replies, with room for lines that went unanswered.
+RECENT_LINES = 30
+
+
+@dataclass(frozen=True)
+class Sent:
+    player_id: str
+    text: str
+    speaker: Speaker = Speaker.PLAYER
+    character: str = content.DEFAULT_CHARACTER
+    message_id: str = ""
+    wants_reply: bool = True
+
+
+def take(game: Game, player: Player, sent: Sent, reading: Reading) -> Message:
+    """The caller holds the player's lock."""
+    conversation, _ = Conversation.objects.get_or_create(
+        player=player, character=sent.character, defaults={"game": game}
+    )
+    persona, line = characters.get_persona(game, sent.character), Line.of(sent.text)
+    is_players = sent.speaker is Speaker.PLAYER
+    intent = intent_of(line, reading, content.cues()) if is_players else Intent.CHAT
+    turn = Turn(
+        conversation.line_count + 1, timezone.now(), sent.speaker, sent.text, reading, intent
+    )
+    message = Message(
+        game=game,
+        player=player,
+        conversation=conversation,
+        position=turn.position,
+        external_id=sent.message_id,
+        speaker=sent.speaker,
+        text=sent.text,
+        line_key=key_of(sent.text),
+        created_at=turn.at,
+        reading=reading.to_dict(),
+        intent=intent,
+        is_crisis=is_players and reading.is_crisis,
+    )
+    earlier = Message.objects.filter(
+        conversation=conversation, position__gte=turn.position - RECENT_LINES
+    ).turns()
+    step = _weigh(message, turn, earlier)
+
+    if is_players or not earlier:
+        conversation.language = language_for(sent.text, reading, conversation.language)
+    awareness = Awareness(game, player.pk)
+    scene = Scene(
+        turn=step.turn,
+        earlier=tuple(earlier),
+        stage=Stage.at(step.after.level),
+        language=conversation.language,
+        loop=step.report,
+        topic=persona.topic_of(line),
+        mood=awareness.mood,
+    )
+    scene = awareness.with_news(scene, player, conversation)
+
+    lines = [message]
+    if is_players and sent.wants_reply:
+        lines.append(replies.answer(message, scene, persona, awareness))
+    else:
+        message.prompt = replies.prompt_for(game, scene, persona).whole
+    _store(conversation, lines, affection.post(conversation, message, step.changes))
+    intake.after_turn(message)
+    if len(lines) > 1:
+        usage.count(game, Feature.COMPANION, usage.Tally(rule=1))
+    return message
+
+
+def _weigh(message: Message, turn: Turn, earlier: Sequence[Turn]) -> Step:
+    """Work out what the line does, and note it on the message, its conversation and its loop."""
+    conversation, today = message.conversation, message.game.today()
+    stored_loop = conversation.latest_loop
+    before = Relationship(
+        conversation.level,
+        conversation.gained_on(today),
+        stored_loop.to_loop() if stored_loop else None,
+    )
+    step = advance(before, earlier, turn)
+    if step.after.level > before.level:  # only a gain wears out, so most lines need no count
+        step = advance(before, earlier, turn, message.times_said_before())
+
+    conversation.gain_date, conversation.gained = today, step.after.gained_today
+    message.earned, message.level = step.turn.earned, step.after.level
+    message.delta = step.after.level - before.level
+    message.circumstances = asdict(step.circumstances)
+    message.loop_report, message.began_loop = asdict(step.report), step.began_loop
+
+    loop = step.after.loop
+    if loop and step.began_loop:
+        message.loop = conversation.latest_loop = conversation.loops.create(**asdict(loop))
+        so_far = conversation.messages.filter(
+            position__gte=loop.first_position, repair__isnull=True
+        )
+        so_far.update(loop=message.loop)
+    elif loop and stored_loop and loop != before.loop:
+        SentimentLoop.objects.filter(pk=stored_loop.pk).update(**asdict(loop))
+        message.loop = stored_loop if loop.last_position == turn.position else None
+    return step
+
+
+def _store(conversation: Conversation, lines: list[Message], entries: list[AffectionEntry]) -> None:
+    conversation.line_count, conversation.last_spoke_at = lines[-1].position, lines[-1].created_at
+    bulk.run(
+        bulk.insert(Message, [_row(line) for line in lines]),
+        bulk.insert(AffectionEntry, [_row(entry) for entry in entries]),
+        bulk.upsert(
+            Conversation,
+            [_row(conversation)],
+            unique=["id"],
+            replace=Conversation.CHANGED_BY_A_TURN,
+        ),
+    )
+
+
+def _row(instance: Model) -> dict[str, Any]:
+    return {it.attname: getattr(instance, it.attname) for it in instance._meta.concrete_fields}
