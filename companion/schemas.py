@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Annotated, Literal, Self
 from uuid import UUID
 
-from pydantic import AfterValidator, BaseModel, Field
+from pydantic import BaseModel, BeforeValidator, Field
 
 from agl.core.api.paging import PageQuery
 from agl.core.api.schemas import (
@@ -28,17 +28,19 @@ DEFAULT_WAIT_MS = 8000
 INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u2060\ufeff\u3164"))
 
 
-def _not_blank(text: str) -> str:
-    if not text.translate(INVISIBLE).strip():
-        raise ValueError(f"The text is blank: send 1 to {MAX_LINE_LENGTH:,} characters")
+def _not_blank(text: object) -> object:
+    if isinstance(text, str) and not text.translate(INVISIBLE).strip():
+        raise ValueError(f"The text is empty or blank: send 1 to {MAX_LINE_LENGTH:,} characters")
     return text
 
 
-Text = Annotated[str, Field(min_length=1, max_length=MAX_LINE_LENGTH), AfterValidator(_not_blank)]
+Text = Annotated[str, Field(min_length=1, max_length=MAX_LINE_LENGTH), BeforeValidator(_not_blank)]
 CharacterSlug = Annotated[str, Field(max_length=50), Lowercase]
 
 
 class LineRequest(RequestSchema):
+    checks_empty = ("text",)
+
     text: Text
     speaker: Annotated[Speaker, Lowercase] = Speaker.PLAYER
     character: CharacterSlug = DEFAULT_CHARACTER

@@ -174,7 +174,8 @@ def test_a_report_is_kept_once(chat):
 @pytest.mark.parametrize(
     ("fields", "attr", "says"),
     [
-        ({"text": ""}, "text", "required"),
+        ({"text": ""}, "text", "empty or blank: send 1 to 2,000"),
+        ({"text": None}, "text", "required"),
         ({"text": " \u3000\u200b\n"}, "text", "blank"),
         ({"text": "あ" * 2001}, "text", "2000"),
         ({"text": "a\0b"}, "text", "NUL"),

@@ -1,7 +1,7 @@
 """Bases and field types for request and response schemas."""
 
 from functools import cache
-from typing import Annotated, Any, Literal, cast
+from typing import Annotated, Any, ClassVar, Literal, cast
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 from pydantic.alias_generators import to_camel
@@ -60,6 +60,8 @@ class RequestSchema(BaseModel):
     """
 
     model_config = ConfigDict(allow_inf_nan=False, validate_by_name=True, frozen=True)
+    #: The folded names of fields that answer "" themselves.
+    checks_empty: ClassVar[tuple[str, ...]] = ()
 
     @model_validator(mode="before")
     @classmethod
@@ -70,7 +72,7 @@ class RequestSchema(BaseModel):
         return {
             names.get(fold(key), key): value
             for key, value in data.items()
-            if value is not None and value != ""
+            if value is not None and (value != "" or fold(key) in cls.checks_empty)
         }
 
 
