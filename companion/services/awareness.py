@@ -43,7 +43,7 @@ class Awareness:
 
     def with_news(self, scene: Scene, player: Player, conversation: Conversation) -> Scene:
         """Add the latest happening that she should now remark on, and note it as used."""
-        has_played = self._state.mood.at > 0
+        has_played = self._state.mood.felt_at > 0
         if not (has_played and is_open_to_news(scene)):
             return scene
         news = next(filter(None, map(self._news, notable_events(player))), None)
