@@ -30,6 +30,7 @@ def facing(call, **more):
     return {
         "table": {"sb": 50, "bb": 100},
         "hero": {"chair": 0, "stack": 9750, "cards": ["Ah", "Jh"]},
+        "handId": f"facing {call}",
         "street": "FLOP",
         "board": ["Kh", "8h", "3c"],
         "pot": {"total": 800 + call},
@@ -123,6 +124,13 @@ def test_neither_a_late_answer_nor_a_throttled_one_replaces_the_line(open_panel)
     filler = facing(0, action={"isHeroTurn": False}, lastEvent={"type": "potUpdate"})
     assert narrate(page, filler)["speak"] is False
     expect(page.locator(".key")).to_have_text(newer["keyLine"])
+
+
+def test_a_throttled_decision_still_replaces_the_stale_price(open_panel):
+    page = open_panel()
+    answers = [narrate(page, facing(100 * n, handId="long")) for n in range(1, 8)]
+    assert answers[-1]["speak"] is False
+    expect(page.locator(".key")).to_have_text(answers[-1]["keyLine"])
 
 
 def test_a_refused_token_is_explained_and_the_page_is_told(open_panel):

@@ -18,11 +18,10 @@ LINES_PER_HAND = 6
 FILLER_PER_HAND = 2  # small talk stops once this many lines have been spoken
 PAUSE_INTERVAL_MS = 10 * 60 * 1000
 RECENT_LINES = 10
-MAX_DECISIONS = 12
 
 _FILLER = (Moment.MOVE, Moment.OWN_MOVE, Moment.WAITING, Moment.REFUND)
-# Lines kept back for the decisions that the hero may still have to make.
-_RESERVED = {Phase.PREFLOP: 3, Phase.FLOP: 3, Phase.TURN: 2, Phase.RIVER: 1}
+# Lines kept back for the decisions that the hero may still have to make: one a street.
+_RESERVED = {Phase.PREFLOP: 4, Phase.FLOP: 3, Phase.TURN: 2, Phase.RIVER: 1}
 
 
 def narrate_live(
@@ -55,17 +54,20 @@ def narrate_live(
 
     hand = memory.hand
     decision = _signature(analysis) if moment is Moment.DECISION else None
-    if decision and decision not in hand.decisions:
-        # Never held back: the panel would go on showing the last decision's price.
-        hand = replace(hand, decisions=(*hand.decisions, decision)[-MAX_DECISIONS:])
-    elif not _has_passed(memory.last_line, now, MIN_INTERVAL_MS):
+    is_new_decision = decision is not None and decision not in hand.decisions
+    # A new decision waits only for another of its own hand, and may use the lines kept for it.
+    takes_over = is_new_decision and memory.deciding_in != hand.number
+    if not (takes_over or _has_passed(memory.last_line, now, MIN_INTERVAL_MS)):
         return memory, replace(briefing, silence=Silence.TOO_SOON)
-    elif hand.spoken >= _allowance(spot, moment):
+    if hand.spoken >= (LINES_PER_HAND if is_new_decision else _allowance(spot, moment)):
         return memory, replace(briefing, silence=Silence.HAND_LIMIT)
+    if decision and is_new_decision:
+        hand = replace(hand, decisions=(*hand.decisions, decision))
     return replace(
         memory.with_hand(replace(hand, spoken=hand.spoken + 1)),
         recent_lines=(*memory.recent_lines, briefing.lite.key_line)[-RECENT_LINES:],
         last_line=now,
+        deciding_in=hand.number if decision else None,
         last_pause=now if temper is Temper.NEEDS_PAUSE else memory.last_pause,
     ), briefing
 

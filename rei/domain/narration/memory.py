@@ -47,6 +47,7 @@ class Memory:
     reads: dict[str, Read] = field(default_factory=dict)
     recent_lines: tuple[str, ...] = ()
     last_line: Stamp | None = None
+    deciding_in: int | None = None  # the hand's number, if the last line was about a decision
     last_pause: Stamp | None = None
 
     @property

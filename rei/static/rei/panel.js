@@ -59,7 +59,7 @@ class ReiPanel extends HTMLElement {
     return this.#narration;
   }
 
-  /** Narrate a live table. A throttled answer leaves the last line in place. */
+  /** Narrate a live table. A throttled answer is never spoken. */
   narrate(context) {
     this.#spot = (view) => ({ path: "narrate", body: { ...this.#options, ...context, view } });
     this.#view.offerChips(true);
@@ -164,7 +164,8 @@ class ReiPanel extends HTMLElement {
   }
 
   #follow(narration, number) {
-    if (narration.speak === false) return;
+    // A throttled decision is still shown, since the line before it would give a stale price.
+    if (narration.speak === false && narration.moment !== "decision") return;
     const { signal } = this.#inFlight;
     this.#present(narration, number);
     if (isPending(narration)) this.#awaitOnline(narration, number, signal);
@@ -197,7 +198,7 @@ class ReiPanel extends HTMLElement {
     this.#view.show(narration, { canSpeak: this.#voice.canSay(narration), isSameAnswer });
     this.#view.setPending(isPending(narration));
     // One line is spoken for each request: the last.
-    if (!isPending(narration)) this.#voice.say(narration);
+    if (!isPending(narration) && narration.speak !== false) this.#voice.say(narration);
     this.#emit("rei-narration", narration);
   }
 

@@ -65,8 +65,24 @@ def test_a_threat_and_the_result_outrank_other_lines(say):
     assert [answer["speak"] for answer in endings] == [True, False, True]
 
 
-def test_each_new_decision_speaks_however_many_there_are(say):
-    assert all(say(call=100, pot=300 + n, nowMs=n)["speak"] for n in range(8))
+def test_decisions_too_stop_at_six_but_keep_their_facts(say):
+    answers = [say(call=100, pot=300 + n) for n in range(7)]
+    assert [answer["speak"] for answer in answers] == [True] * 6 + [False]
+    assert (answers[6]["silenceReason"], answers[6]["facts"]["pot"]) == ("hand_limit", 306)
+
+
+def test_two_decisions_of_one_hand_are_a_second_and_a_half_apart(say):
+    answers = [say(call=100, pot=300 + now, nowMs=now) for now in (0, 1499, 1500)]
+    assert [answer["speak"] for answer in answers] == [True, False, True]
+    assert say(call=100, handId="another table", nowMs=1500)["speak"]
+
+
+def test_no_amount_of_small_talk_costs_the_hero_a_decision_on_any_street(say):
+    for street in ("PREFLOP", "FLOP", "TURN", "RIVER"):
+        for event in ("potUpdate", "phaseChange", acted(1, "CHECK")) * 2:
+            say(event=event, street=street)
+        assert say(call=100, street=street)["speak"]
+    assert Narration.objects.count() == 6
 
 
 def test_a_seat_that_is_not_known_is_not_described(say):

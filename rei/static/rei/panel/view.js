@@ -54,9 +54,10 @@ export class View {
 
   show(narration, { canSpeak, isSameAnswer }) {
     const isRepeat = isSameAnswer && narration.keyLine === this.#find(".key").textContent;
+    const isQuiet = isRepeat || narration.speak === false;
     this.#find(".voice").hidden = !canSpeak;
     if (narration.locale in WORDS) this.#label(narration.locale);
-    this.#draw(narration, { instantly: isRepeat, isSameAnswer });
+    this.#draw(narration, { instantly: isQuiet, isSameAnswer });
     const details = this.#find(".details").hidden ? [] : (narration.details ?? []);
     if (!isRepeat) this.#announce([narration.keyLine, ...details].join(" "));
   }
