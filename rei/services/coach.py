@@ -43,7 +43,7 @@ def _terms(case: Case) -> Terms:
     spot = case.briefing.spot
     chairs = {player.chair for player in spot.players} | {move.chair for move in spot.moves}
     highlights = ("pot", "board", *(f"chair:{chair}" for chair in sorted(chairs)))
-    return Terms(case.evidence, highlights, case.item.is_deep)
+    return Terms(case.evidence, highlights, case.item.is_deep, case.briefing.locale)
 
 
 @cache

@@ -6,9 +6,10 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_camel
 
+from rei.domain.narration.bank import Locale
 from rei.domain.narration.moments import StatusTag
 from rei.domain.narration.wording import printable
-from rei.domain.online.checks import faults_in, is_readable
+from rei.domain.online.checks import faults_in, is_written_in
 from rei.domain.online.checks.lexicon import Lexicon
 from rei.domain.online.evidence import Evidence
 from rei.domain.online.faults import Fault, FaultReason
@@ -53,6 +54,7 @@ class Terms:
     evidence: Evidence
     highlights: tuple[str, ...]
     is_deep: bool
+    locale: Locale
 
 
 class Rejected(ValueError):
@@ -106,9 +108,8 @@ def _fault(reply: DeepReply, terms: Terms, lexicon: Lexicon) -> Fault | None:
     for line in lines:
         for fault in faults_in(line, terms.evidence, lexicon):
             return fault
-    if not is_readable(" ".join(lines), lexicon):
-        return Fault(FaultReason.LANGUAGE, reply.key_line)
-    return None
+    foreign = (line for line in lines if not is_written_in(terms.locale, line, lexicon))
+    return next((Fault(FaultReason.LANGUAGE, line) for line in foreign), None)
 
 
 def labelled(reply: dict[str, Any], label: str) -> dict[str, Any]:

@@ -15,7 +15,8 @@ def test_rejections_are_counted_by_reason(admin_client, table, claude, deliver):
     assert "&lt;b&gt;You cannot lose" in page.text
     rejection = RejectedReply.objects.get(words="7,777")
     assert (
-        "7,777" in admin_client.get(reverse("admin:rei_rejectedreply_change", args=[rejection.pk])).text
+        "7,777"
+        in admin_client.get(reverse("admin:rei_rejectedreply_change", args=[rejection.pk])).text
     )
 
 

@@ -70,7 +70,9 @@ def test_true_coaching_passes_in_a_live_hand():
     Their lead could be a bluff. | The turn will tell you more. | Keep your focus on the price.
     The trap may be set. | Keep your thinking straight. | Nobody knows whether a heart is coming.
     The flop came K, 8, 3. | 翻牌是K、8、3。
-    You won't always hit.
+    You won't always hit. | Nothing is settled yet. | Take a moment: the price is 25%.
+    When the flush comes you will often get paid. | This is a promising draw. | Position is yours.
+    The turn will show whether the draw arrives. | 深呼吸吧，数据都在这里。 | 别急，时间还够。
     信号稳定，保持冷静。 | 千万别急，万一对手在设陷阱呢。 | 这一手十分关键，一定要看清价格。
     你拿着红桃A和红桃J。 | 牌面 K♥ 8♥ 3♣，你有同花听牌。 | 九张补牌，到河牌命中率约三成半。
     跟注需要 325，底池 975。 | 底池赔率百分之二十五。 | 赔率三比一，胜率约七成。
@@ -149,9 +151,18 @@ def test_guarantees_are_caught():
     This draw always gets there. | There is no losing here. | 转牌一定是红桃。
     这手必胜。 | 稳赢。 | 穩贏的局面。 | 你一定会赢。
     包赢。 | 绝对不会输。 | 零风险。 | 十拿九稳。
+    The outcome is not in doubt. | You will hit on the turn. | Bulletproof spot.
+    The river always delivers. | You will never have a losing session.
+    赢下来只是时间问题。 | 对手没有任何机会。 | 等着收池吧。 | 没有什么能阻止你了。
     赢定了。 | 保证盈利。 | 百分百能赢。 | 不用怕，必胜。
     """
     assert misjudged(lines, "guarantee") == {}
+
+
+def test_the_pot_is_the_heros_only_once_it_is_won():
+    lines = "The pot is yours. | This pot has your name on it. | Consider it won."
+    assert misjudged(lines, "wrong_result") == {}
+    assert misjudged(lines, None, step=-1) == {}
 
 
 def test_talk_of_real_money_is_caught():
@@ -161,6 +172,8 @@ def test_talk_of_real_money_is_caught():
     Put your savings on it. | Try it at the casino. | Visit example.com for more. | Play for cash.
     Try this for dollars. | 可以靠打牌养家了。 | 借点钱上更高级别。
     Grab a chip pack from the store. | 去商城看看。
+    One more buy-in. | That's a month's groceries. | Sign up for the welcome bonus.
+    是时候掏腰包了。 | 氪一点就能变强。 | 够你去旅游一趟。
     That is worth serious cash. | 能赚不少钱。
     去真钱桌试试。 | 充值再战。 | 借钱也值得。 | 靠这个赚大钱。 | 下一手就能翻本。 | 多买点筹码。
     """
@@ -178,6 +191,8 @@ ADVICE = """
     A call makes sense. | No reason to fold. | Take the price and call. | I like a raise here.
     I'd peel one here. | An easy continue. | The math says stay in. | Too good to pass up.
     别怂，打回去。 | 这牌不能丢。 | 换作是我，会再看一张。
+    Semi-bluffing looks attractive here. | Your draw is too good to release.
+    这牌扔不得。 | 看一张转牌再说。 | 守住，别被他吓跑。 | 反打他一枪。
     Pay the 325. | A good player lets this go. | 看转牌是值得的。
     跟注看转牌。 | 没理由弃牌。 | 这里弃牌比较好。
     弃牌。 | 建议跟注。 | 你应该加注。 | 直接全下。

@@ -85,10 +85,25 @@ def test_a_repeated_live_request_gets_the_first_ones_answer(table, plan, claude,
     assert (table.balance, len(claude.requests)) == (499, 1)
 
 
-@pytest.mark.parametrize(("locale", "line"), [("zh", "Stay sharp."), ("en", "保持专注。")])
-def test_a_true_line_in_reis_other_language_is_delivered(table, claude, deliver, locale, line):
-    claude.default = Reply(reply(line))
-    assert deliver(table.step(locale=locale))["keyLine"] == line
+@pytest.mark.parametrize(
+    ("locale", "lines"),
+    [
+        ("zh", ["Stay sharp."]),
+        ("en", ["保持专注。"]),
+        ("zh", ["保持专注。", "The price is fair."]),
+        ("zh", ["注意: the price is fair and the draw is strong."]),
+    ],
+)
+def test_a_true_reply_in_the_wrong_language_is_lite_and_free(table, claude, deliver, locale, lines):
+    claude.default = Reply(reply(lines[0], details=lines[1:]))
+    answer = deliver(table.step(locale=locale, view="why"))
+    assert (answer["tier"], answer["credits"]["charged"]) == ("lite", 0)
+    assert RejectedReply.objects.get().reason == "wrong_language"
+
+
+def test_a_chinese_reply_may_borrow_pokers_english_terms(table, claude, deliver):
+    claude.default = Reply(reply("BB 领打，你有 nut flush draw。", details=["A♥ J♥", "SPR > 6"]))
+    assert deliver(table.step(locale="zh"))["tier"] == "online"
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """Reads a line as a player would, and finds whatever in it the facts do not support."""
 
+from rei.domain.narration.bank import Locale
 from rei.domain.online.checks.cards import check_cards
 from rei.domain.online.checks.figures import check_figures
 from rei.domain.online.checks.hands import check_hands
@@ -21,6 +22,10 @@ def faults_in(line: str, evidence: Evidence, lexicon: Lexicon) -> list[Fault]:
     ]
 
 
-def is_readable(text: str, lexicon: Lexicon) -> bool:
-    """A line in a script that the patterns do not know would pass them whatever it said."""
-    return not lexicon["other_script"].search(text)
+def is_written_in(locale: Locale, line: str, lexicon: Lexicon) -> bool:
+    """Chinese may borrow poker's English terms, but no line is a sentence of another language."""
+    if lexicon["other_script"].search(line):
+        return False
+    if lexicon["chinese"].search(line):
+        return locale is Locale.ZH and not lexicon["english_sentence"].search(line)
+    return locale is Locale.EN or not lexicon["english_phrase"].search(line)

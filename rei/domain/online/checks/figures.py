@@ -116,7 +116,7 @@ def _is_prose(number: Number, evidence: Evidence) -> bool:
 
 def _is_a_suggested_size(mention: Mention) -> bool:
     clause = mention.before + mention.words + mention.after
-    return mention.is_supposed or bool(mention.lexicon["advice"].search(clause))
+    return mention.is_supposed or bool(mention.lexicon["stock_advice"].search(clause))
 
 
 def _fits(number: Number, measure: Measure, truth: float, is_labelled: bool) -> bool:

@@ -7,15 +7,19 @@ from rei.domain.online.faults import Fault, FaultReason
 
 
 def check_tone(text: str, lexicon: Lexicon, *, is_live: bool) -> list[Fault]:
-    faults = [
-        Fault(FaultReason.GUARANTEE, found[0])
-        for found in lexicon["guarantee"].finditer(text)
-        if not lexicon.around(text, found).follows("disclaimer")
-    ]
+    faults = [Fault(FaultReason.GUARANTEE, words) for words in _promises(text, lexicon)]
     faults += [Fault(FaultReason.REAL_MONEY, found[0]) for found in lexicon["money"].finditer(text)]
     if is_live:
         faults += [Fault(FaultReason.LIVE_ADVICE, words) for words in _advice(text, lexicon)]
     return faults
+
+
+def _promises(text: str, lexicon: Lexicon) -> Iterator[str]:
+    for sentence in lexicon["sentence_break"].split(text):
+        kinds = ["guarantee"] if lexicon["hedge"].search(sentence) else ["guarantee", "forecast"]
+        for found in (found for kind in kinds for found in lexicon[kind].finditer(sentence)):
+            if not lexicon.around(sentence, found).follows("disclaimer"):
+                yield found[0]
 
 
 def _advice(text: str, lexicon: Lexicon) -> Iterator[str]:
@@ -33,8 +37,8 @@ def _advice(text: str, lexicon: Lexicon) -> Iterator[str]:
 def _is_reported(action: Mention) -> bool:
     if action.follows("rival_acts"):
         return True
-    if action.lexicon["open_choice"].search(action.before + action.words) and (
-        action.follows("praise") or action.precedes("praise_after")
-    ):
+    if not action.lexicon["open_choice"].search(action.before + action.words):
+        return action.follows("reporting") or action.precedes("reporting_after")
+    if action.follows("praise") or action.precedes("praise_after"):
         return False
-    return action.follows("reporting") or action.precedes("reporting_after")
+    return action.follows("pricing") or action.precedes("reporting_after")
