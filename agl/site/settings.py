@@ -67,7 +67,7 @@ INSTALLED_APPS = [
     "unfold",
     "unfold.contrib.filters",
     "django.contrib.admin",
-    "django.contrib.auth",
+    "agl.site.apps.StaffConfig",  # django.contrib.auth
     "django.contrib.contenttypes",
     "django.contrib.humanize",
     "django.contrib.messages",
@@ -115,6 +115,7 @@ WSGI_APPLICATION = "agl.site.wsgi.application"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 TIME_ZONE = "UTC"
 USE_I18N = False
+FORMAT_MODULE_PATH = "agl.site.formats"
 
 # Served from the installed packages, so there is no collectstatic step.
 STATIC_URL = "/static/"
@@ -199,7 +200,7 @@ UNFOLD = {
     "SITE_SYMBOL": "mood",
     "SITE_URL": None,
     "SITE_FAVICONS": [{"rel": "icon", "href": lambda request: static("agl/icon.svg")}],
-    "STYLES": [lambda request: static("agl/admin.css")],
+    "STYLES": [lambda request: static("agl/admin.css"), lambda request: static("agl/site.css")],
     "SCRIPTS": [lambda request: static("agl/charts.js")],
     "DASHBOARD_CALLBACK": "agl.site.admin.home.home_context",
     "SIDEBAR": {"navigation": "agl.site.admin.navigation.sidebar"},

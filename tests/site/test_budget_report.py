@@ -27,6 +27,7 @@ def test_the_report_shows_spend_shares_savings_and_a_projection(admin_client):
     assert (figures["spent_today"], figures["period"].spent) == (45_000, 135_000)
     assert figures["by_method"].series == {"Requests": [3, 3, 3]}
     assert figures["by_day"].series["Emotion"][-4:] == [0, 0.000045, 0.000045, 0.000045]
+    assert [spent for *_, spent in figures["features"]] == [135_000, 0, 0]
     assert figures["by_model"].labels == ["claude-haiku-5-5"]
     assert figures["period"].tally.saved == 135_000
     assert figures["projection"] == (3 + 20) * 45_000

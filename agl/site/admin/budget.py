@@ -92,7 +92,11 @@ def _breakdown(period: Period) -> dict[str, Any]:
         feature.label: [to_dollars(period.spent_by_day.get((d, feature), 0)) for d in period.dates]
         for feature in Feature
     }
-    by_feature = {"Spend": [sum(amounts) for amounts in by_day.values()]}
+    spent = {
+        feature: sum(period.spent_by_day.get((day, feature), 0) for day in period.dates)
+        for feature in Feature
+    }
+    by_feature = {"Spend": [to_dollars(amount) for amount in spent.values()]}
     models = period.dearest("model")
     by_model = {"Spend": [to_dollars(row["total"]) for row in models]}
     tally = period.tally
@@ -111,7 +115,7 @@ def _breakdown(period: Period) -> dict[str, Any]:
             {"Requests": [tally.rule, tally.cached, tally.ml]},
         ),
         "credits_spent": sum(credits_by_day.values()),
-        "rei_cost": sum(n for (_, feature), n in period.spent_by_day.items() if feature == "rei"),
+        "rei_cost": spent[Feature.REI],
         "by_credits": Chart(
             "REI credits spent by day",
             "bar",
@@ -119,7 +123,7 @@ def _breakdown(period: Period) -> dict[str, Any]:
             {"Credits": [credits_by_day.get(day, 0) for day in period.dates]},
         ),
         "by_rei_cost": Chart("REI model cost by day", "bar", days, {"REI": by_day["REI"]}, "$"),
-        "features": period.tally_by_feature(),
+        "features": [(each, n, spent[each]) for each, n in period.tally_by_feature().items()],
         "subjects": period.dearest("game__name", "feature", "subject"),
         "players": period.dearest(
             "game__name", "player", "player__external_id", player__isnull=False

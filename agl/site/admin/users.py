@@ -13,6 +13,7 @@ admin.site.unregister([User, Group])
 @admin.register(User)
 class UserAdmin(auth_admin.UserAdmin[User], BaseAdmin):
     icon = "badge"
+    compressed_fields = False  # the permission pickers need the whole width
     form = UserChangeForm
     add_form = UserCreationForm
     change_password_form = AdminPasswordChangeForm
@@ -21,3 +22,4 @@ class UserAdmin(auth_admin.UserAdmin[User], BaseAdmin):
 @admin.register(Group)
 class GroupAdmin(auth_admin.GroupAdmin, BaseAdmin):
     icon = "groups"
+    compressed_fields = False

@@ -1,0 +1,3 @@
+# With seconds, since a list may show many events of one minute.
+DATETIME_FORMAT = "Y-m-d H:i:s"
+DATE_FORMAT = "Y-m-d"
