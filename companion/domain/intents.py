@@ -33,7 +33,14 @@ class Intent(StrEnum):
     ABOUT_HER = "about_her"
     HER_LIKES = "her_likes"
     HER_FEELINGS = "her_feelings"
+    HER_FAVOURITE = "her_favourite"
     PERSONAL_QUESTION = "personal_question"
+    MEMORY = "memory"
+    CONFUSED = "confused"
+    REPEATING = "repeating"
+    FOLLOW_UP = "follow_up"
+    KIDDING = "kidding"
+    WANTS_SPACE = "wants_space"
     ATTENTION = "attention"
     INTRODUCTION = "introduction"
     GIFT = "gift"
@@ -44,6 +51,9 @@ class Intent(StrEnum):
     AFFECTION = "affection"
     THANKS = "thanks"
     PRAISE = "praise"
+    COURTESY = "courtesy"
+    CELEBRATION = "celebration"
+    ENCOURAGEMENT = "encouragement"
     INVITATION = "invitation"
     ADVICE = "advice"
     LONELY = "lonely"
@@ -53,13 +63,23 @@ class Intent(StrEnum):
     NERVOUS = "nervous"
     BORED = "bored"
     SELF_DOUBT = "self_doubt"
+    SOMEONE_ILL = "someone_ill"
+    BUSY = "busy"
     BAD_DAY = "bad_day"
+    ANNOYED = "annoyed"
+    GRUMBLE = "grumble"
+    BIG_DAY = "big_day"
+    PLANS = "plans"
+    DOING_FINE = "doing_fine"
     GOOD_NEWS = "good_news"
     PLEASED = "pleased"
     GREETING = "greeting"
+    HOMECOMING = "homecoming"
     QUESTION = "question"
     LAUGHTER = "laughter"
     ACKNOWLEDGEMENT = "acknowledgement"
+    AGREEMENT = "agreement"
+    NEVER_MIND = "never_mind"
     CHAT = "chat"
     UNCLEAR = "unclear"
 
@@ -69,11 +89,18 @@ _ALWAYS = (
     Intent.STAY,
     Intent.PROMISE,
     Intent.GRIEF,
+    Intent.SOMEONE_ILL,
     Intent.APOLOGY,
+    Intent.WANTS_SPACE,
+    Intent.KIDDING,
+    Intent.REPEATING,
+    Intent.CONFUSED,
+    Intent.MEMORY,
     Intent.CONCERN,
     Intent.IS_AI,
     Intent.ABOUT_HER,
     Intent.HER_LIKES,
+    Intent.HER_FAVOURITE,
     Intent.HER_FEELINGS,
     Intent.JOKE,
     Intent.HOW_ARE_YOU,
@@ -86,23 +113,35 @@ TROUBLES = (
     Intent.BAD_DAY,
     Intent.TIRED,
     Intent.BORED,
+    Intent.BUSY,
 )
+# Unlike troubles, these may be about her.
+_GRIPES = (Intent.DISLIKE, Intent.ANNOYED, Intent.GRUMBLE)
 _FRIENDLY = (
+    Intent.DOING_FINE,
+    Intent.COURTESY,
+    Intent.BIG_DAY,
+    Intent.ENCOURAGEMENT,
     Intent.GIFT,
     Intent.HUG,
     Intent.AFFECTION,
     Intent.THANKS,
     Intent.PRAISE,
+    Intent.CELEBRATION,
     Intent.GOOD_NEWS,
     Intent.INVITATION,
     Intent.ADVICE,
     Intent.INTRODUCTION,
     Intent.PERSONAL_QUESTION,
     Intent.ATTENTION,
+    Intent.HOMECOMING,
     Intent.GREETING,
+    Intent.FOLLOW_UP,
     Intent.QUESTION,
 )
-_SLIGHT = (Intent.LAUGHTER, Intent.ACKNOWLEDGEMENT, Intent.CHAT)
+_SLIGHT = (Intent.LAUGHTER, Intent.NEVER_MIND, Intent.AGREEMENT, Intent.ACKNOWLEDGEMENT)
+# In a longer line, an "ok" or a "ねえ" only leads into what is really said.
+_LEAD_INS = {Intent.ATTENTION, Intent.ACKNOWLEDGEMENT, Intent.AGREEMENT, Intent.NEVER_MIND}
 
 
 class Cues:
@@ -129,16 +168,18 @@ def intent_of(line: Line, reading: Reading, cues: Cues) -> Intent:
     if reading.language not in LANGUAGES:
         return Intent.UNSUPPORTED if _has_letters(line) else Intent.UNCLEAR
     found = cues.in_line(line)
-    if len(line.words) > SLIGHT_WORDS:  # the "ok" or "ねえ" only leads into what is really said
-        found -= {Intent.ATTENTION, Intent.ACKNOWLEDGEMENT}
+    if len(line.words) > SLIGHT_WORDS:
+        found -= _LEAD_INS
     if line.text.rstrip("!. ").endswith("?"):
         found.add(Intent.QUESTION)
+    if Intent.PERSONAL_QUESTION in found:  # "Do you get bored?" is no trouble of the player's
+        found -= {Intent.BORED, Intent.TIRED, Intent.BUSY}
     return (
         _forceful_intent(reading, found)
         or (Intent.UNCLEAR if _LINK.search(line.text) else None)
         or _first(_ALWAYS, found)
         or _felt_intent(reading, found)
-        or _first(_SLIGHT, found)
+        or _first((*_SLIGHT, Intent.CHAT), found)
         or Intent.UNCLEAR
     )
 
@@ -170,22 +211,22 @@ def _felt_intent(reading: Reading, found: set[Intent]) -> Intent | None:
             return trouble
         if is_aimed:
             return Intent.CRITICISM
-        if Intent.DISLIKE in found:
-            return Intent.DISLIKE
+        if gripe := _first(_GRIPES, found):
+            return gripe
         # A mildly negative score on a greeting or a question is more often noise than a bad day.
-        mild = _first(_FRIENDLY, found) if felt.score > -PLAINLY_FELT else None
-        return mild or Intent.BAD_DAY
+        mild = _first((*_FRIENDLY, Intent.NEVER_MIND), found - {Intent.DOING_FINE})
+        return mild if mild and felt.score > -PLAINLY_FELT else Intent.BAD_DAY
     if clear_polarity(reading) is Polarity.NEUTRAL:
-        return _first((*TROUBLES, *_FRIENDLY), found)
-    if friendly := _first(_FRIENDLY, found):
+        return _first((*TROUBLES, *_GRIPES, *_FRIENDLY, Intent.PLANS), found)
+    if friendly := _first((*_FRIENDLY, Intent.PLANS), found):
         # In "Thanks, but I'm still sad", the thanks is only manners.
-        if friendly in (Intent.GREETING, Intent.THANKS):
+        if friendly in (Intent.GREETING, Intent.HOMECOMING, Intent.THANKS, Intent.DOING_FINE):
             return _first(TROUBLES, found) or friendly
         return friendly
     if is_aimed:
         return Intent.PRAISE
     is_meant = Intent.CHAT in found or felt.score >= PLAINLY_FELT
-    return _first(_SLIGHT[:2], found) or (Intent.PLEASED if is_meant else None)
+    return _first(_SLIGHT, found) or (Intent.PLEASED if is_meant else None)
 
 
 def _first(intents: Iterable[Intent], found: set[Intent]) -> Intent | None:

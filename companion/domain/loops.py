@@ -18,7 +18,14 @@ RECOVERABLE_SHARE = 0.5
 RECOVERY_STEP = 2
 NEW_TOPIC_BELOW = 0.2
 
-_NO_TOPIC = {Intent.UNCLEAR, Intent.UNSUPPORTED, Intent.ACKNOWLEDGEMENT, Intent.LAUGHTER}
+_NO_TOPIC = {
+    Intent.UNCLEAR,
+    Intent.UNSUPPORTED,
+    Intent.ACKNOWLEDGEMENT,
+    Intent.AGREEMENT,
+    Intent.NEVER_MIND,
+    Intent.LAUGHTER,
+}
 
 
 class Criterion(StrEnum):

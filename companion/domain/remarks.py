@@ -10,11 +10,26 @@ _SMALL_TALK = {
     Intent.ACKNOWLEDGEMENT,
     Intent.LAUGHTER,
     Intent.QUESTION,
+    Intent.AGREEMENT,
+    Intent.NEVER_MIND,
     Intent.GREETING,
+    Intent.HOMECOMING,
     Intent.ATTENTION,
 }
-_OPEN_TO_BAD_NEWS = _SMALL_TALK | {Intent.HOW_ARE_YOU, Intent.BAD_DAY, Intent.TIRED, Intent.ADVICE}
-_OPEN_TO_GOOD_NEWS = _SMALL_TALK | {Intent.HOW_ARE_YOU, Intent.GOOD_NEWS, Intent.PLEASED}
+_OPEN_TO_BAD_NEWS = _SMALL_TALK | {
+    Intent.HOW_ARE_YOU,
+    Intent.BAD_DAY,
+    Intent.ANNOYED,
+    Intent.GRUMBLE,
+    Intent.TIRED,
+    Intent.ADVICE,
+}
+_OPEN_TO_GOOD_NEWS = _SMALL_TALK | {
+    Intent.HOW_ARE_YOU,
+    Intent.DOING_FINE,
+    Intent.GOOD_NEWS,
+    Intent.PLEASED,
+}
 
 
 def is_open_to_news(scene: Scene) -> bool:

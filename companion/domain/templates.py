@@ -49,11 +49,13 @@ _OPEN_TO_TOPIC = {
     Intent.PLEASED,
     Intent.INVITATION,
     Intent.HER_LIKES,
+    Intent.HER_FAVOURITE,
     Intent.PERSONAL_QUESTION,
     Intent.ATTENTION,
     Intent.ADVICE,
 }
-_ASKING = {Intent.QUESTION, Intent.HER_LIKES, Intent.PERSONAL_QUESTION, Intent.ADVICE}
+_AFTER_A_FAVOURITE = {Intent.HER_LIKES, Intent.HER_FAVOURITE}
+_ASKING = {*_AFTER_A_FAVOURITE, Intent.QUESTION, Intent.PERSONAL_QUESTION, Intent.ADVICE}
 _HARSH = {Intent.INSULT, Intent.CRITICISM, Intent.THREAT}
 
 
@@ -114,7 +116,11 @@ def _occasions(scene: Scene) -> Iterator[str]:
         yield scene.news.kind
     if scene.topic and intent in _OPEN_TO_TOPIC:
         yield scene.topic
-    if intent is Intent.GREETING and scene.mood and scene.mood.valence <= LOW_MOOD:
+    if (
+        intent in (Intent.GREETING, Intent.HOMECOMING)
+        and scene.mood
+        and scene.mood.valence <= LOW_MOOD
+    ):
         yield Moment.LOW_MOOD
     yield intent
 
@@ -131,7 +137,7 @@ def _shelves(scene: Scene, bank: Bank, script: Script) -> Iterator[list[Template
         if name == scene.topic and scene.turn.intent in _ASKING:
             # Stage lines only react to the topic; a question wants her views, favourite first.
             views = groups.pop()
-            favourite = views[:1] if scene.turn.intent is Intent.HER_LIKES else ()
+            favourite = views[:1] if scene.turn.intent in _AFTER_A_FAVOURITE else ()
             groups = [favourite, views, *groups]
         for lines in filter(None, groups):
             yield [Template(line.replace(COUNT, count), emotion, name) for line in lines]

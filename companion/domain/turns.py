@@ -17,7 +17,7 @@ ALIKE = 0.6
 # "Sorry I hurt you" and "I missed you" are unhappy and aimed at her, yet they are kind.
 _KINDLY_MEANT = {Intent.APOLOGY, Intent.CONCERN, Intent.STAY, Intent.PROMISE}
 # "Mari, I'm so tired" is said to her, not about her.
-_CONFIDED = {*TROUBLES, Intent.GRIEF, Intent.ADVICE}
+_CONFIDED = {*TROUBLES, Intent.GRIEF, Intent.SOMEONE_ILL, Intent.ADVICE}
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 
 
