@@ -6,7 +6,7 @@ from enum import StrEnum
 from random import Random
 
 from companion.domain.affection import Stage
-from companion.domain.intents import Intent
+from companion.domain.intents import TROUBLES, Intent
 from companion.domain.loops import Intervention
 from companion.domain.reading import Speaker
 from companion.domain.scene import NewsKind, Scene
@@ -36,12 +36,18 @@ class Moment(StrEnum):
     BOUNDARY = "boundary"
     LOOP_STAY = "loop_stay"
     LOOP_BREAK = "loop_break"
+    LOOP_SUPPORT = "loop_support"
     LOW_MOOD = "low_mood"
 
 
 OCCASIONS = frozenset({*Intent, *Moment, *NewsKind} - {Intent.CRISIS})
 
-_LEAVING = {Intent.GOODBYE, Intent.GOODNIGHT}
+# Whatever the conversation has come to, these get their own answer.
+_NEVER_STEERED = {
+    *(Intent.GOODBYE, Intent.GOODNIGHT, Intent.UNSUPPORTED, Intent.IS_AI, Intent.LEWD),
+    *(Intent.GRIEF, Intent.SOMEONE_ILL),
+}
+_STILL_LOW = {Intent.BAD_DAY, Intent.ACKNOWLEDGEMENT, Intent.AGREEMENT, Intent.NEVER_MIND}
 _OPEN_TO_TOPIC = {
     Intent.CHAT,
     Intent.UNCLEAR,
@@ -56,6 +62,7 @@ _OPEN_TO_TOPIC = {
 }
 _AFTER_A_FAVOURITE = {Intent.HER_LIKES, Intent.HER_FAVOURITE}
 _ASKING = {*_AFTER_A_FAVOURITE, Intent.QUESTION, Intent.PERSONAL_QUESTION, Intent.ADVICE}
+_STUCK = {Intervention.CHANGE_TOPIC, Intervention.SOFTEN_TONE}
 _HARSH = {Intent.INSULT, Intent.CRITICISM, Intent.THREAT}
 
 
@@ -103,14 +110,16 @@ def choose(scene: Scene, bank: Bank, script: Script, random: Random) -> Template
 def _occasions(scene: Scene) -> Iterator[str]:
     """What to answer, the most pressing first."""
     intent, intervention = scene.turn.intent, scene.intervention
-    if intent not in _LEAVING and intent is not Intent.UNSUPPORTED:
+    if intent not in _NEVER_STEERED:
         if scene.follows_crisis and scene.topic is None:
             yield Moment.AFTERCARE
         if intervention is Intervention.STAY_IN_CONVERSATION:
             yield Moment.LOOP_STAY
         elif intervention is Intervention.SET_BOUNDARY and intent in _HARSH:
             yield Moment.BOUNDARY
-        elif intervention in (Intervention.CHANGE_TOPIC, Intervention.SOFTEN_TONE):
+        elif intervention is Intervention.OFFER_SUPPORT and intent in _STILL_LOW:
+            yield Moment.LOOP_SUPPORT
+        elif intervention in _STUCK and intent not in TROUBLES:
             yield Moment.LOOP_BREAK
     if scene.news:
         yield scene.news.kind

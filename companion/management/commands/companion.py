@@ -21,7 +21,7 @@ class Command(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         actions = parser.add_subparsers(dest="action", required=True)
         chat = actions.add_parser("chat", help="Talk to a character in the terminal.")
-        chat.add_argument("--game", default="demo", metavar="SLUG", help="made if it is new")
+        chat.add_argument("--game", default="agl-chat", metavar="SLUG", help="made if it is new")
         chat.add_argument("--player", default="terminal", metavar="ID")
         chat.add_argument("--character", default=content.DEFAULT_CHARACTER, metavar="SLUG")
         for name, purpose in [

@@ -91,6 +91,17 @@ def test_nothing_keeps_a_leaving_player(language):
     assert not re.search("[?？]", "".join(lines_for(language, LEAVING)))
 
 
+@pytest.mark.parametrize("intervention", Intervention)
+@pytest.mark.parametrize("intent", [Intent.IS_AI, Intent.LEWD, Intent.GRIEF])
+def test_no_loop_keeps_her_from_answering_what_matters(intent, intervention):
+    assert pick(scene(intent, loop=looping(intervention))).occasion == intent
+
+
+def test_a_player_who_stays_low_gets_support_and_not_small_talk():
+    low = scene(Intent.ACKNOWLEDGEMENT, loop=looping(Intervention.OFFER_SUPPORT))
+    assert pick(low).occasion == "loop_support"
+
+
 def test_she_notices_how_the_game_is_going():
     assert "4" in pick(scene(news=News(NewsKind.DEATH_STREAK, 4))).text
     assert pick(scene(Intent.GREETING, mood=Mood("sad", 0.7, -0.5))).occasion == "low_mood"
