@@ -1,6 +1,6 @@
 import sys
 
-from tests.support.deployment import Deployment
+from tests.support.deployment import Deployment, call
 
 
 def test_behind_tls_the_deployment_checks_are_clean(tmp_path):
@@ -8,6 +8,23 @@ def test_behind_tls_the_deployment_checks_are_clean(tmp_path):
         "check", "--deploy", "--fail-level", "WARNING"
     )
     assert "no issues" in checked.stdout
+
+
+def test_behind_tls_only_probes_and_scrapers_are_answered_over_plain_http(tmp_path):
+    env = {"AGL_HTTPS": "true", "AGL_ALLOWED_HOSTS": "agl.example", "AGL_METRICS_TOKEN": "scraper"}
+    with Deployment(tmp_path, **env) as site:
+        url = site.serve().url
+
+        def get(path, headers):
+            return call("GET", url + path, headers=headers, allow_redirects=False)
+
+        by_address = {"Host": "pod-7:8000", "Authorization": "Bearer scraper"}
+        probes = ["/health", "/health/live", "/health/ready", "/metrics"]
+        assert [get(path, by_address).status_code for path in probes] == [200] * 4
+        assert get("/stats", {"Host": "agl.example"}).next.url == "https://agl.example/stats"
+        login = get("/admin/login/", {"Host": "agl.example", "X-Forwarded-Proto": "https"})
+        assert "Secure" in login.headers["Set-Cookie"]
+        assert "Strict-Transport-Security" in login.headers
 
 
 def test_any_wsgi_server_can_load_the_application(tmp_path):
