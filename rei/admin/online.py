@@ -7,7 +7,6 @@ from django.utils.safestring import SafeString
 
 from agl.core.admin.base import LargeTableAdmin, ReadOnlyAdmin, pretty_json
 from rei.models import Preferences, RejectedReply
-from rei.models.online import REASON_NAMES
 
 
 @admin.register(RejectedReply)
@@ -25,7 +24,7 @@ class RejectedReplyAdmin(ReadOnlyAdmin):
             counts = listing.queryset.values_list("reason").annotate(count=Count("pk"))
             response.context_data["counts"] = [
                 {
-                    "name": REASON_NAMES[reason],
+                    "name": RejectedReply(reason=reason).get_reason_display(),
                     "count": count,
                     "url": listing.get_query_string({"reason__exact": reason}),
                 }

@@ -73,7 +73,7 @@ class PreferencesView(ApiView):
     @extend_schema(responses=CoachingPreferences)
     def get(self, request: Request, player_id: str) -> Response:
         """How the player wants to be coached."""
-        stored = preferences.of(self.caller.game, self.caller.player(player_id))
+        stored = preferences.find(self.caller.game, self.caller.player(player_id))
         return Response(CoachingPreferences.model_validate(stored))
 
     @extend_schema(request=PreferencesRequest, responses=CoachingPreferences)

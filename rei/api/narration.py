@@ -9,7 +9,6 @@ from agl.core.api.errors import invalid
 from agl.core.api.openapi import query_parameters
 from agl.core.api.views import ApiView
 from rei.domain.hand import HandError
-from rei.domain.narration.bank import Locale
 from rei.domain.narration.narrator import Tier
 from rei.domain.online.case import Told
 from rei.domain.online.digests import step_of
@@ -38,13 +37,8 @@ class NarrationView(ApiView):
         chair = hands.viewing_chair(self.caller, hand, options.hero)
         player_id = self.caller.player_or_own(options.player_id)
         player = None if player_id is None else players.get_or_create(game, player_id)
-        return replays.Viewing(game, hand, chair, player, self.locale(options), options.public)
-
-    def locale(self, options: NarrationOptions) -> Locale:
-        player_id = self.caller.player_or_own(options.player_id)
-        if options.locale or player_id is None:
-            return options.locale or Locale.EN
-        return preferences.language_of(self.caller.game, player_id) or Locale.EN
+        locale = preferences.locale_for(player, options.locale)
+        return replays.Viewing(game, hand, chair, player, locale, options.public)
 
     def answer(
         self,
@@ -70,7 +64,7 @@ class NarrateView(NarrationView):
         context = self.body(ReiContext)
         ask = live.Ask(
             spot=context.to_spot(),
-            locale=self.locale(context),
+            locale=context.locale,
             view=context.view,
             player_id=self.caller.player_or_own(context.player_id),
             hand_id=context.hand_id,

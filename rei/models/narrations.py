@@ -1,12 +1,13 @@
 from django.db import models
 from django.utils import timezone
 
+from agl.core.choices import choices_of
 from agl.core.ids import new_id
 from agl.core.models import Game, Player
-from rei.domain.narration.bank import Locale
 from rei.domain.narration.moments import View
 from rei.domain.narration.narrator import Tier
 from rei.models.hands import Hand
+from rei.models.preferences import LOCALE_NAMES
 
 
 class Narration(models.Model):
@@ -29,9 +30,9 @@ class Narration(models.Model):
         max_length=128, blank=True, help_text="The client's own id for a live hand."
     )
     kind = models.CharField(max_length=8, choices=Kind)
-    view = models.CharField(max_length=8, choices={view.value: view.title() for view in View})
-    locale = models.CharField(max_length=8, choices={each.value: each.value for each in Locale})
-    tier = models.CharField(max_length=8, choices={tier.value: tier.title() for tier in Tier})
+    view = models.CharField(max_length=8, choices=choices_of(View))
+    locale = models.CharField(max_length=8, choices=LOCALE_NAMES)
+    tier = models.CharField(max_length=8, choices=choices_of(Tier))
     moment = models.CharField(max_length=16)
     status_tag = models.CharField(max_length=24)
     key_line = models.TextField()

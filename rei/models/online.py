@@ -2,13 +2,12 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from agl.core.choices import choices_of
 from agl.core.ids import new_id
 from agl.core.models import Game, Job, Player
 from rei.domain.online.faults import FaultReason
 from rei.models.credits import ITEM_NAMES
 from rei.models.narrations import Narration
-
-REASON_NAMES = {each.value: each.replace("_", " ").capitalize() for each in FaultReason}
 
 
 class OnlineAnswer(models.Model):
@@ -57,7 +56,7 @@ class RejectedReply(models.Model):
     )
     job_id = models.UUIDField("job", unique=True)
     item = models.CharField(max_length=16, choices=ITEM_NAMES)
-    reason = models.CharField(max_length=24, choices=REASON_NAMES)
+    reason = models.CharField(max_length=24, choices=choices_of(FaultReason))
     words = models.CharField("words at fault", max_length=200, blank=True)
     reply = models.JSONField(null=True, blank=True)
     created_at = models.DateTimeField(default=timezone.now, editable=False)

@@ -1,9 +1,12 @@
 from django.db import models
 from django.utils import timezone
 
-from agl.core.models import Player
+from agl.core.choices import choices_of
+from agl.core.models import Language, Player
 from rei.domain.narration.bank import Locale
 from rei.domain.online.student import MAX_GOALS_LENGTH, Level, Style
+
+LOCALE_NAMES = {locale.value: Language(locale).label for locale in Locale}
 
 
 class Preferences(models.Model):
@@ -13,19 +16,11 @@ class Preferences(models.Model):
         Player, models.CASCADE, primary_key=True, related_name="rei_preferences"
     )
     goals = models.CharField(max_length=MAX_GOALS_LENGTH, blank=True)
-    style = models.CharField(
-        max_length=16,
-        choices={style.value: style.title() for style in Style},
-        default=Style.BALANCED.value,
-    )
-    level = models.CharField(
-        max_length=16,
-        choices={level.value: level.title() for level in Level},
-        default=Level.BEGINNER.value,
-    )
+    style = models.CharField(max_length=16, choices=choices_of(Style), default=Style.BALANCED.value)
+    level = models.CharField(max_length=16, choices=choices_of(Level), default=Level.BEGINNER.value)
     language = models.CharField(
         max_length=8,
-        choices={locale.value: locale.value for locale in Locale},
+        choices=LOCALE_NAMES,
         blank=True,
         help_text="Used when a request gives no locale.",
     )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from pydantic import TypeAdapter
 
@@ -19,16 +20,22 @@ from rei.domain.narration.moments import View
 from rei.domain.narration.narrator import Briefing
 from rei.lines import narrator_for
 from rei.models import LiveSession, Narration
-from rei.services import mood
+from rei.services import mood, preferences
 from rei.services.narrations import LogEntry, Logged
 
 _MEMORY = TypeAdapter(Memory)
+# One query gives all that a line needs to know of a player who has been here before.
+_RETURNING = Player.objects.filter(rei_session__isnull=False).select_related(
+    "rei_session", "rei_preferences"
+)
+# After a wait, Postgres reads again only the rows that it locks, so the session is locked too.
+_RETURNING_LOCKED = _RETURNING.select_for_update(no_key=True, of=("self", "rei_session"))
 
 
 @dataclass(frozen=True)
 class Ask:
     spot: Spot
-    locale: Locale = Locale.EN
+    locale: Locale | None = None  # by default, the player's own
     view: View = View.KEY
     player_id: str | None = None
     hand_id: str | None = None
@@ -37,35 +44,48 @@ class Ask:
 
 def narrate(game: Game, ask: Ask) -> Logged[Briefing]:
     entry = LogEntry(game, Narration.Kind(ask.spot.mode), live_hand_id=ask.hand_id)
-    is_live = ask.spot.mode is Mode.LIVE
-    if ask.player_id is not None and is_live and ask.view is View.KEY:
-        return _unsolicited(entry, ask, ask.player_id)
+    is_live, player = ask.spot.mode is Mode.LIVE, None
+    if ask.player_id is not None:
+        if is_live and ask.view is View.KEY:
+            return _unsolicited(entry, ask, ask.player_id)
+        player = _find(_RETURNING, game, ask.player_id) or players.get_or_create(
+            game, ask.player_id
+        )
     # Chips and replays are asked for: they are never throttled, and leave the memory as it is.
-    player = None if ask.player_id is None else players.get_or_create(game, ask.player_id)
     memory = _recall(player) if player and is_live else Memory()
-    _, briefing = _say(ask, *observe(memory, ask.spot, ask.hand_id))
+    _, briefing = _say(ask, player, *observe(memory, ask.spot, ask.hand_id))
     return Logged(briefing, entry.log(briefing, player))
 
 
+def export(player: Player) -> Any:
+    session = getattr(player, "rei_session", None)
+    return session and session.memory
+
+
 def _unsolicited(entry: LogEntry, ask: Ask, player_id: str) -> Logged[Briefing]:
+    game = entry.game
     if ask.spot.hero and ask.spot.hero.cards:
         analyse(ask.spot)  # Equity is slow and cached, so it is worked out before the lock.
     with transaction.atomic():
         # Under this lock two processes cannot both find the interval free.
-        player = players.lock(entry.game, player_id)
+        player = _find(_RETURNING_LOCKED, game, player_id) or players.lock(game, player_id)
         memory, spot = observe(_recall(player), ask.spot, ask.hand_id)
-        memory = mood.report_result(entry.game, player, memory, spot)
-        frustrated = mood.is_frustrated(entry.game, player, spot)
-        memory, briefing = _say(ask, memory, spot, frustrated=frustrated)
+        memory = mood.report_result(game, player, memory, spot)
+        frustrated = mood.is_frustrated(game, player, spot)
+        memory, briefing = _say(ask, player, memory, spot, frustrated=frustrated)
         return Logged(briefing, entry.log(briefing, player, _remembering(player, memory)))
 
 
 def _say(
-    ask: Ask, memory: Memory, spot: Spot, *, frustrated: bool = False
+    ask: Ask, player: Player | None, memory: Memory, spot: Spot, *, frustrated: bool = False
 ) -> tuple[Memory, Briefing]:
     now = Stamp(time.time_ns() // 1_000_000, ask.now_ms)
-    narrator = narrator_for(ask.locale)
+    narrator = narrator_for(preferences.locale_for(player, ask.locale))
     return narrate_live(narrator, memory, spot, ask.view, now, frustrated=frustrated)
+
+
+def _find(among: QuerySet[Player], game: Game, player_id: str) -> Player | None:
+    return next(iter(among.filter(game=game, external_id=player_id)), None)
 
 
 def _recall(player: Player) -> Memory:
@@ -76,8 +96,3 @@ def _remembering(player: Player, memory: Memory) -> bulk.Write:
     stored = _MEMORY.dump_python(memory, mode="json", exclude_defaults=True)
     row = {"player_id": player.pk, "memory": stored, "updated_at": timezone.now()}
     return bulk.upsert(LiveSession, [row], unique=["player_id"], replace=["memory", "updated_at"])
-
-
-def export(player: Player) -> Any:
-    found = LiveSession.objects.filter(pk=player.pk).values_list("memory", flat=True)
-    return next(iter(found), None)

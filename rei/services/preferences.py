@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
 
 from agl.core import players
 from agl.core.models import Game, Player
@@ -16,14 +15,18 @@ from rei.models import Mistake, Preferences
 RECENT_MISTAKES = 10
 
 
-def of(game: Game, player_id: str) -> Preferences:
-    return _stored(game, player_id).first() or Preferences()
+def find(game: Game, player_id: str) -> Preferences:
+    """The defaults, unsaved, for a player who has none."""
+    stored = Preferences.objects.filter(player__game=game, player__external_id=player_id)
+    return stored.first() or Preferences()
 
 
-def language_of(game: Game, player_id: str) -> Locale | None:
-    """On the path of every narration that names no locale, so it reads one column."""
-    stored = _stored(game, player_id).values_list("language", flat=True)
-    return next((Locale(language) for language in stored if language), None)
+def of(player: Player) -> Preferences:
+    return getattr(player, "rei_preferences", None) or Preferences()
+
+
+def locale_for(player: Player | None, asked: Locale | None) -> Locale:
+    return asked or Locale((player and of(player).language) or Locale.EN)
 
 
 @transaction.atomic
@@ -44,7 +47,7 @@ def note_mistakes(player: Player, deal: str, decisions: Iterable[Decision]) -> N
 
 def student(player: Player, *, apart_from_deal: str = "") -> Student:
     """A hand's own mistakes are left out, since they would tell of its later steps."""
-    preferences = of(player.game, player.external_id)
+    preferences = of(player)
     recent = player.rei_mistakes.exclude(deal=apart_from_deal).order_by("-pk")[:RECENT_MISTAKES]
     kinds = dict.fromkeys(recent.values_list("verdict", flat=True))
     mistakes = tuple(Verdict(kind) for kind in kinds if kind in list(Verdict))
@@ -58,7 +61,3 @@ def export(player: Player) -> dict[str, Any]:
         "preferences": stored.values("goals", "style", "level", "language").first(),
         "mistakes": list(mistakes),
     }
-
-
-def _stored(game: Game, player_id: str) -> QuerySet[Preferences]:
-    return Preferences.objects.filter(player__game=game, player__external_id=player_id)

@@ -5,6 +5,8 @@ from itertools import count
 
 import pytest
 import time_machine
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from agl.core import retention
@@ -117,10 +119,20 @@ def test_the_same_event_is_worded_afresh(say):
 
 
 @pytest.mark.django_db(transaction=True)
-def test_of_many_requests_at_once_one_speaks(api, clock):
+def test_of_many_requests_at_once_one_speaks_to_a_new_player_or_a_known_one(api, clock):
     body = context(call=None, event="board", playerId="ann", handId="h1")
-    answers = at_once(lambda _: Api(api.key).post(NARRATE, body), range(8))
-    assert sum(answer["speak"] for answer in answers) == 1
+    for _ in range(3):
+        answers = at_once(lambda _: Api(api.key).post(NARRATE, body), range(8))
+        assert sum(answer["speak"] for answer in answers) == 1
+        clock.shift(2)
+
+
+def test_a_known_players_memory_and_language_take_one_query(say, api):
+    api.put("/api/v1/rei/players/ann/preferences", {"language": "zh"})
+    assert say(event="board")["locale"] == "zh"
+    with CaptureQueriesContext(connection) as queries:
+        assert say(call=100)["locale"] == "zh"
+    assert sum(query["sql"].startswith("SELECT") for query in queries) == 1
 
 
 def test_a_hand_followed_from_the_deal_is_told_by_its_plays(say):
