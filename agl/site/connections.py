@@ -3,6 +3,8 @@
 from django.conf import settings
 from django.db import connections
 
+from agl.site.watchful_connection import WatchfulConnection
+
 POOL_WAIT_SECONDS = 0.5
 
 
@@ -15,6 +17,7 @@ def keep_connections(*, check_before_use: bool = False) -> None:
         return
     database["CONN_HEALTH_CHECKS"] = check_before_use
     database["OPTIONS"]["pool"] = {
+        "connection_class": WatchfulConnection,
         "min_size": 2,
         "max_size": settings.AGL_DATABASE_POOL_SIZE,
         "timeout": POOL_WAIT_SECONDS,

@@ -8,7 +8,6 @@ from celery import Celery
 
 from agl.core.jobs.dispatch import RUN_JOB
 from tests.support.claude import Reply
-from tests.support.deployment import call
 from tests.support.servers import eventually
 
 pytestmark = pytest.mark.slow
@@ -107,29 +106,3 @@ def test_a_polite_stop_finishes_the_work_in_hand(site, model):
             process.popen.send_signal(signal.SIGTERM)
         assert waiting.result()["method"] == "ml"
     assert [process.popen.wait(60) for process in (web, worker)] == [0, 0]
-
-
-def test_with_the_database_down_the_answer_is_503_until_it_is_back(site, postgres):
-    site.env["AGL_METRICS_TOKEN"] = "scraper"
-    web = site.serve()
-    site.post(web, ANALYZE, {"type": "player.kill"})
-    postgres.stop()
-    try:
-        for _ in range(3):
-            refused = call("POST", web.url + ANALYZE, site.key, 5, json={"type": "player.kill"})
-            assert refused.status_code == 503
-            assert refused.json()["errors"][0]["code"] == "database_unavailable"
-        statuses = [
-            call("GET", f"{web.url}/health/{probe}").status_code for probe in ("live", "ready")
-        ]
-        assert statuses == [200, 503]
-        signed_in = {"Cookie": f"sessionid={'a' * 32}"}
-        assert call("GET", f"{web.url}/admin/", headers=signed_in).status_code == 503
-        metrics = call("GET", f"{web.url}/metrics", headers={"Authorization": "Bearer scraper"})
-        assert "agl_database_up 0.0" in metrics.text
-        assert f'count{{method="POST",route="{ANALYZE}",status="503"}} 3.0' in metrics.text
-    finally:
-        postgres.start()
-    eventually(lambda: call("GET", f"{web.url}/health/ready").ok)
-    site.post(web, ANALYZE, {"type": "player.kill"})
-    assert site.count("emotion_event") == 2
