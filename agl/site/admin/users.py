@@ -1,5 +1,6 @@
 """Django's users and groups, in the admin's theme."""
 
+from django.apps import apps
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.models import Group, User
@@ -7,6 +8,7 @@ from unfold.forms import AdminPasswordChangeForm, UserChangeForm, UserCreationFo
 
 from agl.core.admin.base import BaseAdmin
 
+apps.get_app_config("auth").verbose_name = "Staff"
 admin.site.unregister([User, Group])
 
 
