@@ -141,9 +141,9 @@ class Betting:
     def _raise_to(self, player: Player, amount: Chips, legal: Legal) -> Chips | None:
         if amount > player.all_in_to:
             return None
-        # Sites differ on who may raise over an all-in, and by how little, so a record is trusted.
-        over_all_in = any(p.bet == self._highest_bet and not p.behind for p in self._players)
-        if self._recorded and over_all_in and self._is_opened and not self.is_over:
+        # Sites differ on who may raise after an all-in, and by how little, so a record is trusted.
+        after_all_in = any(p.bet and not p.behind for p in self._players)
+        if self._recorded and after_all_in and self._is_opened and not self.is_over:
             return amount
         if legal.min_raise_to is not None:
             return amount if amount >= legal.min_raise_to else None

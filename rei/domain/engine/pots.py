@@ -57,11 +57,12 @@ def settle(
         return None if undecided else tuple(results)
 
     stated = _stated_results(spec.result, by_seat, sum((pot.amount for pot in pots), ZERO))
-    # Sites differ in which pot pays the rake and who gets an odd chip, but in nothing else.
+    # Sites differ in which pot pays the rake, and in who gets an odd chip or a disputed one.
+    disputed = _disputed_chips(spec, players)
     odd_chips = chip * len(pots) * len(boards) * len(players)
     for player, result in zip(by_seat, stated, strict=True):
         due, open_to = won[player.chair], undecided[player.chair]
-        slack = odd_chips if due or open_to else ZERO
+        slack = disputed + (odd_chips if due or open_to else ZERO)
         if not max(due - spec.result.rake - slack, ZERO) <= result.won <= due + open_to + slack:
             detail = (
                 f"The record pays {player.seat.name} {format_chips(result.won)}, "
@@ -69,6 +70,14 @@ def settle(
             )
             raise HandError("result_mismatch", detail, "result")
     return stated
+
+
+def _disputed_chips(spec: HandSpec, players: list[Player]) -> Chips:
+    """A side pot whose players all folded, and the antes that a shorter stack could not match."""
+    top = max(player.stake for player in players if not player.folded)
+    abandoned = sum((max(player.stake - top, ZERO) for player in players), ZERO)
+    shortest = min(player.limit for player in players)
+    return abandoned + max(spec.table.ante - shortest, ZERO) * len(players)
 
 
 def _stated_results(

@@ -13,6 +13,7 @@ __all__ = ["ReadHand", "Rejection", "Source", "read_hands"]
 
 _LINE_END = re.compile(r"\r+\n?")
 _CODE_FENCE = re.compile(r"^```[a-z]*$", re.MULTILINE)  # around a hand pasted from a chat
+_TOURNAMENT_SUMMARY = re.compile(r"^(?:PokerStars )?Tournament #\d+, .*\nBuy-in:", re.I | re.M)
 _INVISIBLE = re.compile("[\0\x1a\u200b\ufeff]")
 
 
@@ -29,7 +30,12 @@ def read_hands(text: str) -> Iterator[ReadHand | Rejection]:
         return read_phh(text)
     if is_site_text(text):
         return read_site_text(text)
-    raise HandError(
-        "unknown_format",
-        "No hand was found. Send PHH, a HandSpec, or PokerStars or GGPoker text in English.",
-    )
+    raise HandError("unknown_format", _why_unread(text))
+
+
+def _why_unread(text: str) -> str:
+    if not text.strip():
+        return "The file is empty."
+    if _TOURNAMENT_SUMMARY.search(text):
+        return "This is a tournament summary, which holds no hands. Send the hand history."
+    return "No hand was found. Send PHH, a HandSpec, or PokerStars or GGPoker text in English."

@@ -54,8 +54,8 @@ class PrintedHand:
     nets: dict = field(default_factory=dict)
 
 
-def printed_hand(seed):
-    return Cardroom(seed).play()
+def printed_hand(seed, names=NAMES):
+    return Cardroom(seed, names).play()
 
 
 def printed_file(count):
@@ -63,7 +63,7 @@ def printed_file(count):
 
 
 class Cardroom:
-    def __init__(self, seed):
+    def __init__(self, seed, names):
         self.seed = seed
         self.rng = rng = random.Random(seed)
         self.is_cash = rng.random() < 0.4
@@ -77,7 +77,7 @@ class Cardroom:
         self.button = rng.choice(seats if len(seats) == 2 else range(1, 10))
         self.seated = [
             Player(seat, name, self.random_stack(), [deck.pop(), deck.pop()])
-            for seat, name in zip(seats, rng.sample(NAMES, len(seats)), strict=True)
+            for seat, name in zip(seats, rng.sample(names, len(seats)), strict=True)
         ]
         self.players = sorted(self.seated, key=lambda p: (p.seat <= self.button, p.seat))
         self.board = deck[:5]

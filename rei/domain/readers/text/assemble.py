@@ -73,12 +73,13 @@ def _table(header: Header, hand: Transcript, entries: list[Entry], button: int) 
 
 
 def _button(hand: Transcript, entries: list[Entry], stated: int) -> int:
-    """When a table has just become heads-up, the button's seat may not be the one to act last."""
+    """When a table has just shrunk or grown, the stated button may not be the last to act."""
     small = [post.chair for post in hand.posts if post.type is PostType.SMALL_BLIND]
     chairs = [entry.chair for entry in entries]
     first = next((action.chair for action in hand.actions if action.phase is Phase.FLOP), None)
-    if len(chairs) == 2 and stated not in small and first in chairs:
-        return next(chair for chair in chairs if chair != first)
+    is_in_doubt = stated not in small if len(chairs) == 2 else [stated] == small == [first]
+    if is_in_doubt and first is not None:
+        return max(chairs, key=lambda chair: (chair < first, chair))
     return stated
 
 

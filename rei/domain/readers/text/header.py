@@ -17,6 +17,9 @@ HAND_START = re.compile(
 )
 
 _CLUB_NAME = re.compile(r"\{.*\}")
+# A tournament's title is free text, which can name any game. Its own game comes last.
+_TOURNAMENT_TITLE = re.compile(r"Tournament #\d+,(.*?) - (?:Match Round|Level)", re.IGNORECASE)
+_GAME_WORDS = 5
 _NO_LIMIT_HOLDEM = re.compile(
     r"Hold.{0,3}em\s+No[ -]Limit|No[ -]Limit\s+Hold.{0,3}em|\bNLHE?\b", re.I
 )
@@ -56,8 +59,10 @@ def site_of(start: re.Match[str]) -> Source:
 def read_header(line: str) -> Header:
     """Read what follows the hand's number."""
     line = _CLUB_NAME.sub("", line)
-    if _OTHER_GAME.search(line) or not _NO_LIMIT_HOLDEM.search(line):
-        named = _OTHER_GAME.search(line) or _GAME.search(line)
+    title = _TOURNAMENT_TITLE.search(line)
+    words = " ".join(title[1].split()[-_GAME_WORDS:]) if title else line
+    if _OTHER_GAME.search(words) or not _NO_LIMIT_HOLDEM.search(words):
+        named = _OTHER_GAME.search(words) or _GAME.search(words)
         game = named[0] if named else "another game"
         raise HandError("unsupported_variant", f"This is {game}; only no-limit hold'em is read.")
     if not (all_stakes := list(_STAKES.finditer(line))):

@@ -24,7 +24,7 @@ _FEE = re.compile(rf"\| ?[A-Za-z ]{{1,20}} ({MONEY})")
 _SUMMARY_SEAT = re.compile(r"Seat (\d\d?): (.*)")
 _SUMMARY_CARDS = re.compile(r"(showed|mucked) \[([^\[\]]*)\]")
 _SUMMARY_WIN = re.compile(rf"(?:won|collected) \(({MONEY})\)")
-_PAID = rf"({MONEY})(?: and (?:is all-in|has reached the .{{0,20}}cap)){{0,2}}"
+_PAID = rf"({MONEY})(?: and (?:is all.in|has reached the .{{0,20}}cap)){{0,2}}"
 _POSTS = {
     "the ante": PostType.ANTE,
     "ante": PostType.ANTE,
@@ -115,7 +115,7 @@ class Transcript:
         """A name can hold anything, so a line is matched from the seated names onwards."""
         names = sorted((name for name in self.entries if line.startswith(name)), key=len)
         for name in reversed(names):
-            deed = line[len(name) :].lstrip()
+            deed = line[len(name) :].lstrip().removesuffix(" (disconnect)")
             for pattern, note in _DEEDS:
                 if match := pattern.fullmatch(deed):
                     note(self, self.entries[name], match)
