@@ -30,3 +30,9 @@ def test_behind_tls_only_probes_and_scrapers_are_answered_over_plain_http(tmp_pa
 def test_any_wsgi_server_can_load_the_application(tmp_path):
     script = "from agl.site.wsgi import application; print(callable(application))"
     assert Deployment(tmp_path, [sys.executable, "-c"]).run(script).stdout == "True\n"
+
+
+def test_first_commands_that_start_together_all_succeed(tmp_path):
+    with Deployment(tmp_path) as site:
+        started = [site.start("key", "create", "--game", "arena") for _ in range(3)]
+        assert [process.popen.wait() for process in started] == [0] * 3

@@ -1,9 +1,11 @@
+import sqlite3
+from contextlib import closing
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError
-from django.db import OperationalError, connection
+from django.db import connection
 
 from agl.core.models import Game
 from agl.core.seeding import has_unapplied_migrations
@@ -20,14 +22,18 @@ class DatabaseCommand(BaseCommand):
 
 
 def prepare_database() -> None:
-    try:
-        if not has_unapplied_migrations():
-            return
-    except OperationalError as error:
-        raise CommandError(f"Cannot open the database: {error}") from error
-    if connection.vendor != "sqlite":
+    if connection.vendor == "sqlite":
+        _migrate_in_turn()
+    elif has_unapplied_migrations():
         raise CommandError("The database needs migrating. Run `agl migrate` first.")
-    call_command("migrate", verbosity=0, skip_checks=True)
+
+
+def _migrate_in_turn() -> None:
+    """Commands that start together would each make the tables. SQLite's lock is a portable one."""
+    with closing(sqlite3.connect(f"{connection.settings_dict['NAME']}.lock", timeout=600)) as lock:
+        lock.execute("BEGIN EXCLUSIVE")
+        if has_unapplied_migrations():
+            call_command("migrate", verbosity=0, skip_checks=True)
 
 
 def find_game(slug: str) -> Game:
