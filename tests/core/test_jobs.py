@@ -45,6 +45,14 @@ def test_a_worker_that_lost_its_lease_cannot_end_the_job(new_job, ended):
     assert (Job.objects.get().result, ended) == (2, ["done"])
 
 
+def test_a_jobs_end_is_logged_without_its_result(transactional_db, new_job, caplog):
+    caplog.set_level("INFO", "agl")
+    job = new_job(lambda job: "a player's words")
+    jobs.run(str(job.pk))
+    ending = {"job_id": job.pk, "kind": "test", "status": "done", "failure": "", "attempts": 1}
+    assert [record.fields for record in caplog.records] == [ending]
+
+
 def test_a_crash_fails_the_job(new_job, ended):
     jobs.run(str(new_job(lambda job: 1 / 0).pk))
     assert (Job.objects.get().failure, ended) == ("error", ["failed"])

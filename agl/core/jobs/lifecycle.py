@@ -153,6 +153,7 @@ def _end(job: Job, status: Job.Status, failure: str = "") -> None:
     changes |= {"result": job.result} if job.is_done else {"cache_key": ""}
     if not held(job).update(**changes):
         return
+    transaction.on_commit(partial(_log_end, job))
     if job.is_done:
         kinds[job.kind].on_end(job)
         return
@@ -163,3 +164,8 @@ def _end(job: Job, status: Job.Status, failure: str = "") -> None:
         raise
     except Exception:  # a fault in a handler must not keep the job alive for ever
         logger.exception("Job %s crashed as it failed", job)
+
+
+def _log_end(job: Job) -> None:
+    fields = {name: getattr(job, name) for name in ("kind", "status", "failure", "attempts")}
+    logger.info("job", extra={"fields": {"job_id": job.pk, **fields}})
