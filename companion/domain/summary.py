@@ -31,7 +31,7 @@ def summarise(reading: Reading) -> Iterator[Tag]:
         yield Tag("unsupported language", "warn")
     if meant.label is not literal.label:
         yield Tag(f"literally {literal.label}")
-    yield Tag(f"{meant.label} {meant.score:+.2f}", TONES[meant.label])
+    yield Tag(f"{meant.label} {meant.score:+z.2f}", TONES[meant.label])
     if meant.label is not Polarity.NEUTRAL:
         yield Tag(AIMS[reading.target])
     if reading.tsundere.is_tsundere:
