@@ -135,7 +135,7 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "timeout": 20,
     }
 else:
-    DATABASES["default"]["ENGINE"] = "agl.site.pooled_postgres"
+    DATABASES["default"]["ENGINE"] = "agl.site.database"
     DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 2)
 
 # Celery only wakes workers: job rows hold the work, so a lost message loses nothing.

@@ -11,7 +11,7 @@ from django.core.wsgi import get_wsgi_application
 from django.http import HttpResponse
 
 from agl.core.background import start_background_work
-from agl.site.connections import keep_connections
+from agl.site.database.pooling import keep_connections
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "agl.site.settings")
 

@@ -73,7 +73,7 @@ class Game(models.Model):
         null=True,
         blank=True,
         validators=[MinValueValidator(1)],
-        help_text="Events, messages and narrations older than this are deleted. Empty keeps all.",
+        help_text="Older events, messages, narrations and hands are deleted. Empty keeps all.",
     )
     cache_generation = models.PositiveIntegerField(default=0, editable=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)

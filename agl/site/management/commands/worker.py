@@ -10,7 +10,7 @@ from agl.core.background import start_background_work
 from agl.core.management.base import DatabaseCommand
 from agl.llm import gateway, provider
 from agl.site.celery import app
-from agl.site.connections import keep_connections
+from agl.site.database.pooling import keep_connections
 
 HEARTBEAT_SECONDS = 2
 

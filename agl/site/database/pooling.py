@@ -3,7 +3,7 @@
 from django.conf import settings
 from django.db import connections
 
-from agl.site.watchful_connection import WatchfulConnection
+from agl.site.database.watchful import WatchfulConnection
 
 POOL_WAIT_SECONDS = 0.5
 
