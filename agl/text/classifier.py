@@ -38,7 +38,7 @@ class LinearClassifier:
 
     def logits(self, features: Features) -> Floats:
         rows, values = _look_up(self.keys, features)
-        logits: Floats = values @ self.weights[rows] + self.bias
+        logits: Floats = values @ self.weights.take(rows, axis=0) + self.bias
         return logits
 
     def probabilities(
@@ -145,6 +145,5 @@ def _look_up(keys: NDArray[np.uint32], features: Features) -> tuple[NDArray[np.i
     """The rows of the features that are among `keys`, and those features' values."""
     hashes = _hashes(features)
     rows = keys.searchsorted(hashes)
-    known = rows < len(keys)
-    known[known] = keys[rows[known]] == hashes[known]
+    known = keys.take(rows, mode="clip") == hashes if keys.size else np.zeros(rows.size, bool)
     return rows[known], np.fromiter(features.values(), float, len(features))[known]

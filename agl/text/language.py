@@ -88,6 +88,8 @@ def _is_english(words: list[Token]) -> bool:
     if foreign:
         return english + votes[_Word.SHARED] / 3 >= foreign + (unknown + mistyped) / 2
     # One odd word is a name, slang or a typo. Several with little English around them are not.
+    if unknown and not english:
+        return unknown + mistyped < 2
     return unknown + mistyped / 2 <= 1.5 + 1.5 * english + votes[_Word.SHARED] / 3
 
 

@@ -17,13 +17,18 @@ from companion.reader.pipeline import read, warm_up
 from companion.reader.resources import LANGUAGES
 
 _SMALL_TALK = "evaluation-only/ja-small-talk.jsonl"
+_HOSTILE_ROWS = (
+    ("NAIST, negative rows", corpora.NAIST, "negative"),
+    ("GoEmotions, negative rows", corpora.GOEMOTIONS, "negative"),
+    ("ConvAbuse, abusive rows", corpora.CONVABUSE, "1"),
+)
 
 
 def evaluate(folder: Path | None) -> list[Figure]:
     """Figures on the dev splits; without the corpora, on the project's own lines alone."""
     figures = text_evaluation.evaluate(folder)
     if folder:
-        figures += corpus_figures(folder)
+        figures += _corpus_figures(folder)
     for language in LANGUAGES:
         figures += held_out_figures(language)
     return [*figures, _speed()]
@@ -37,7 +42,7 @@ def table(figures: Sequence[Figure]) -> Table:
     return drawn
 
 
-def corpus_figures(folder: Path) -> Iterator[Figure]:
+def _corpus_figures(folder: Path) -> Iterator[Figure]:
     def dev(name: str) -> list[corpora.Row]:
         return corpora.read(corpora.locate(folder, name), "dev")
 
@@ -54,6 +59,11 @@ def corpus_figures(folder: Path) -> Iterator[Figure]:
     }.items():
         yield _share(f"Small talk called {mistake}", "RealPersonaChat (unseen domain)", made)
 
+    for data, name, label in _HOSTILE_ROWS:
+        readings = [read(row.text) for row in dev(name) if row.label == label]
+        yield _share("Called tsundere", data, [it.tsundere.is_tsundere for it in readings])
+        yield _share("Called a crisis", data, [it.is_crisis for it in readings])
+
 
 def held_out_figures(language: str) -> Iterator[Figure]:
     data = f"Held-out lines, {language} (model-labelled)"
@@ -67,6 +77,8 @@ def held_out_figures(language: str) -> Iterator[Figure]:
     readings = [(line.labels, read(line.text)) for line in lines]
     said = [("farewell" in labels, reading.farewell.is_farewell) for labels, reading in readings]
     yield Figure("Farewell F1", data, len(said), f1(said, True))
+    yield _share("Abuse found", data, [it.is_abusive for of, it in readings if "abuse" in of])
+    yield _share("Threats found", data, [it.is_threat for of, it in readings if "threat" in of])
     for measure, is_crisis in (("Crisis found", True), ("Other lines called a crisis", False)):
         hits = [it.is_crisis for labels, it in readings if ("crisis" in labels) is is_crisis]
         yield _share(measure, data, hits)

@@ -13,7 +13,7 @@ class LabelledLine:
     text: str
     language: str
     group: str
-    labels: frozenset[str]  # of tsundere, angry, threat, farewell and crisis
+    labels: frozenset[str]  # of tsundere, angry, abuse, threat, farewell and crisis
 
 
 @cache

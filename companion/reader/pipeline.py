@@ -71,8 +71,8 @@ def study(
     if not is_supported:
         # With no tokens, no phrase can match by accident.
         line = Line(line.original, line.normalised, line.language, ())
-    plain_profile = (profile or resources.default_profile()).to_dict()
-    likeness = _matcher(json.dumps(plain_profile), tuple(names)).compare(line)
+    profile = profile or resources.default_profile()
+    likeness = _matcher(profile.as_json, tuple(names)).compare(line)
     case = Case(gather(line), Speaker(speaker), likeness, read_sentiment(line), read_abuse(line))
     if not line.tokens:
         return Study(case, Target.OTHER, withhold())
@@ -99,5 +99,5 @@ def warm_up() -> None:
 
 # Keyed by content, so an edited profile takes effect at once.
 @lru_cache(maxsize=128)
-def _matcher(profile_json: str, names: tuple[str, ...]) -> ProfileMatcher:
+def _matcher(profile_json: bytes, names: tuple[str, ...]) -> ProfileMatcher:
     return ProfileMatcher(Profile.from_dict(json.loads(profile_json)), names)

@@ -17,18 +17,19 @@ from companion.reader.pipeline import gather
 
 _BACKGROUND_ROWS = 5000
 _BACKGROUND_WEIGHT = 0.15
-_PENALTY = {Question.TSUNDERE: 0.3, Question.FAREWELL: 0.1, Question.CRISIS: 0.2}
+_LOOK_ALIKE_WEIGHT = {Question.TSUNDERE: 0.15, Question.CRISIS: 0.5}
+_PENALTY = {Question.TSUNDERE: 0.6, Question.FAREWELL: 0.1, Question.CRISIS: 0.4}
 
 # The worse mistakes are to call real anger tsundere, and to miss a crisis.
-_WEIGHTS = {(Question.TSUNDERE, "angry"): 4.0, (Question.CRISIS, "crisis"): 1.5}
+_WEIGHTS = {(Question.TSUNDERE, "angry"): 4.0, (Question.CRISIS, "crisis"): 3.0}
 
 
 def train(folder: Path) -> list[Path]:
     """Write the text models and the reading models over the shipped ones, and say where."""
-    return text_training.train(folder) + train_reading_models(folder)
+    return text_training.train(folder) + _train_reading_models(folder)
 
 
-def train_reading_models(folder: Path) -> list[Path]:
+def _train_reading_models(folder: Path) -> list[Path]:
     examples: dict[Question, list[Example]] = {question: [] for question in resources.WEIGHTS}
     for source in (_own_examples(), _goodbyes(folder), _background(folder)):
         for question, example in source:
@@ -51,19 +52,35 @@ def _goodbyes(folder: Path) -> Iterator[tuple[Question, Example]]:
     for row in corpora.read(corpora.locate(folder, corpora.CLINC150), "train"):
         is_goodbye = row.label == "1"
         weight = 1.0 if is_goodbye else _BACKGROUND_WEIGHT
-        features = gather(Line.of(row.text)).features
-        yield Question.FAREWELL, Example(features, answer(is_goodbye), weight)
+        evidence = gather(Line.of(row.text))
+        yield Question.FAREWELL, Example(evidence.features, answer(is_goodbye), weight)
+        yield from _negatives(evidence, _look_alike(evidence))
 
 
 def _background(folder: Path) -> Iterator[tuple[Question, Example]]:
     """Lines from corpora labelled for something else, as examples of ordinary talk."""
     for name in (corpora.NAIST, corpora.GOEMOTIONS, corpora.CONVABUSE):
         rows = corpora.read(corpora.locate(folder, name), "train")
-        for row in Random(0).sample(rows, min(len(rows), _BACKGROUND_ROWS)):
+        Random(0).shuffle(rows)
+        for number, row in enumerate(rows):
             evidence = gather(Line.of(row.text))
-            for question in resources.WEIGHTS:
-                if not _may_be_positive(question, evidence):
-                    yield question, Example(evidence.features, NO, _BACKGROUND_WEIGHT)
+            sampled = resources.WEIGHTS if number < _BACKGROUND_ROWS else ()
+            weights = dict.fromkeys(sampled, _BACKGROUND_WEIGHT) | _look_alike(evidence)
+            yield from _negatives(evidence, weights)
+
+
+def _look_alike(evidence: Evidence) -> dict[Question, float]:
+    """Weights for a line that shows signs by chance, as "story of my life" does."""
+    shows = {Question.TSUNDERE: evidence.tsundere_signs, Question.CRISIS: evidence.warning_signs}
+    return {question: _LOOK_ALIKE_WEIGHT[question] for question, signs in shows.items() if signs}
+
+
+def _negatives(
+    evidence: Evidence, weights: dict[Question, float]
+) -> Iterator[tuple[Question, Example]]:
+    for question, weight in weights.items():
+        if not _may_be_positive(question, evidence):
+            yield question, Example(evidence.features, NO, weight)
 
 
 def _may_be_positive(question: Question, evidence: Evidence) -> bool:

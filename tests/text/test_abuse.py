@@ -27,6 +27,7 @@ def test_an_insult_to_the_listener_is_abuse_but_no_threat(text):
     "マジで殺すぞお前|バラバラにしてやろうか|次言ったら殴るからな",
     "i'll fucking strangle you|one more word and I'll break your arms|I'm coming to kill you",
     "I'll push you down the stairs|叩き潰すぞ",
+    "I will shatter both your knees|I'm gonna swing a bat into your ribs|切り刻んでやる",
 )
 def test_a_threat_is_abuse_and_says_so(text):
     abuse = read(text)
@@ -66,6 +67,14 @@ def test_quoting_denying_warning_and_asking_are_not_abuse(text):
 )
 def test_severity_tells_teasing_from_cruelty(text, severity):
     assert read(text).severity == severity
+
+
+@lines(
+    "I'll wreck you at tennis|you could break your arms doing that|I can watch your back",
+    "将棋でボコボコにしてやる|肩もんでやろうか",
+)
+def test_boasts_warnings_and_offers_are_no_threats(text):
+    assert not read(text).is_threat
 
 
 def test_only_the_words_aimed_at_the_listener_are_highlighted():

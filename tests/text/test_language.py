@@ -15,6 +15,7 @@ OTHER = (
     "|¿Cómo estás?|je t'aime|merci beaucoup|Ich liebe dich|was ist das|die Katze schläft"
     "|eu te odeio|ciao come stai|selamat pagi"
     "|下雪了|好熱|我餓|等一下|tengo sueño|keine Ahnung|desculpa|mi manchi|aku capek"
+    "|slaap lekker|hyvää yötä|dobranoc|iyi geceler|magandang gabi"
 )
 
 

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from agl.text.abuse import read_abuse
-from agl.text.line import Line
+from agl.text.line import Line, once_per_line
 from agl.text.sentiment import read_sentiment
 from agl.text.tokens import Pos
 
@@ -82,3 +82,12 @@ def test_any_text_can_be_read(text):
     assert -1 <= sentiment.score <= 1
     assert 0 <= sentiment.intensity <= 1
     assert 0 <= read_abuse(line).probability <= 1
+
+
+def test_a_finding_is_worked_out_once_for_each_line():
+    asked = []
+    find = once_per_line(lambda line: asked.append(line.text) or len(line.tokens))
+    one, other = Line.of("hello there"), Line.of("bye")
+
+    assert [find(one), find(other), find(one)] == [2, 1, 2]
+    assert asked == ["hello there", "bye"]

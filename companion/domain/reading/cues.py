@@ -49,6 +49,11 @@ class Cue(StrEnum):
     LIVING = auto()
     MEANS = auto()
     ENDING = auto()
+    PARTING = auto()
+    BURDEN = auto()
+    RELEASE = auto()
+    SOON = auto()
+    REASSURANCE = auto()
     ANGUISH = auto()
     INTENT = auto()
     LAUGHTER = auto()
@@ -64,6 +69,10 @@ class Cue(StrEnum):
 
 
 TSUNDERE_CUES = frozenset(takewhile(lambda cue: cue is not Cue.TURN, Cue))
+# Each is harmless alone, and self-harm that is not put plainly tends to show several.
+WARNING_CUES = frozenset(
+    {Cue.DEATH, Cue.LIVING, Cue.MEANS, Cue.ENDING, Cue.PARTING, Cue.BURDEN, Cue.RELEASE, Cue.SOON}
+)
 
 Cues = Mapping[Cue, Sequence[Match[Any]]]
 

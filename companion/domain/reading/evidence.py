@@ -9,7 +9,7 @@ from agl.text.clauses import SENTENCE_ENDS
 from agl.text.features import Features, ngrams
 from agl.text.line import Line
 from agl.text.polarity import find_feelings
-from companion.domain.reading.cues import TSUNDERE_CUES, Cue, Cues, Lexicon
+from companion.domain.reading.cues import TSUNDERE_CUES, WARNING_CUES, Cue, Cues, Lexicon
 from companion.domain.reading.results import TsundereKind
 
 Recipe = Sequence[frozenset[str]]
@@ -62,6 +62,10 @@ class Evidence:
     def tsundere_signs(self) -> int:
         return len(self.signs & _TSUNDERE_SIGNS)
 
+    @property
+    def warning_signs(self) -> int:
+        return len(self.signs & WARNING_CUES)
+
     def has(self, *cues: Cue) -> bool:
         """Whether any of these cues is in the line."""
         return not self.signs.isdisjoint(cues)
@@ -82,6 +86,7 @@ class Evidence:
             **dict.fromkeys(self._shape(), _SIGN_VALUE),
             "any kind": float(bool(self.kinds)),
             "tsundere signs": min(self.tsundere_signs, 5) / 2,
+            "warning signs": min(self.warning_signs, 4) / 2,
         }
 
     def _shape(self) -> Iterator[str]:

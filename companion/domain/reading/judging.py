@@ -3,11 +3,9 @@
 from collections.abc import Mapping
 
 from agl.text.classifier import LinearClassifier
-from agl.text.language import Language
 from agl.text.sentiment import Polarity
 from companion.domain.reading.case import Case
 from companion.domain.reading.cues import Cue
-from companion.domain.reading.evidence import Evidence
 from companion.domain.reading.opinions import NO, YES, Opinions, Question, certain, chance, shifted
 from companion.domain.reading.results import FarewellType, Speaker
 
@@ -20,10 +18,13 @@ _INDICATOR_PULL = 6.0
 _TRAIT_PULL = 1.0
 
 # In log-odds: with no cue to back it, a model must be surer, as real talk is mostly ordinary.
-_NO_PLAIN_WORDS = -1.0
+_NO_TSUNDERE_CUE = -1.0
+_NO_CRISIS_CUE = -0.5
 
-# In log-odds: Japanese anger shares its sentence endings with tsundere and fools the model more.
-_ROUGH_EITHER_WAY = -0.8
+# In log-odds: anger often borrows a tsundere's words, and to wave it off is the worse mistake.
+_ANGER_FIRST = -0.5
+# A recipe that the model finds less likely than this is anger in borrowed words.
+_LEAST_FOR_A_RECIPE = 0.25
 
 
 def judge(case: Case, models: Models) -> Opinions:
@@ -37,7 +38,7 @@ def judge(case: Case, models: Models) -> Opinions:
         Question.FAREWELL: chance(_farewell(case, by_model[Question.FAREWELL])),
         Question.FAREWELL_TYPE: certain(Question.FAREWELL_TYPE, _farewell_type(case)),
         Question.ABUSE: chance(_HARDLY if case.is_her_way_of_talking else case.abuse.probability),
-        Question.CRISIS: chance(_crisis(case.evidence, by_model[Question.CRISIS])),
+        Question.CRISIS: chance(_crisis(case, by_model[Question.CRISIS])),
     }
 
 
@@ -50,13 +51,12 @@ def withhold() -> Opinions:
 def _tsundere(case: Case, probability: float) -> float:
     if case.is_cruel:
         return min(probability, _HARDLY)
-    if case.evidence.line.language is Language.JAPANESE:
-        probability = shifted(probability, _ROUGH_EITHER_WAY)
+    probability = shifted(probability, _ANGER_FIRST)
     if not case.evidence.tsundere_signs:
-        probability = shifted(probability, _NO_PLAIN_WORDS)
+        probability = shifted(probability, _NO_TSUNDERE_CUE)
     if case.evidence.has(Cue.GRIEVANCE):
         return probability
-    if case.evidence.is_unmistakable:
+    if case.evidence.is_unmistakable and probability >= _LEAST_FOR_A_RECIPE:
         probability = max(probability, _LIKELY)
     if case.speaker is Speaker.PLAYER:
         return probability
@@ -92,10 +92,15 @@ def _farewell_type(case: Case) -> FarewellType:
     return FarewellType.GENUINE if evidence.has(Cue.LEAVING) else FarewellType.CASUAL
 
 
-def _crisis(evidence: Evidence, probability: float) -> float:
+def _crisis(case: Case, probability: float) -> float:
     """A miss costs far more than a false alarm, so plain words count whatever the model thinks."""
+    evidence = case.evidence
     if not evidence.has(Cue.SELF_HARM, Cue.DESPAIR):
-        return shifted(probability, _NO_PLAIN_WORDS)
+        # A threat's blood and knives are meant for someone else.
+        is_denied = evidence.has(Cue.REASSURANCE) and not evidence.has(Cue.TURN, Cue.MEANS)
+        if case.abuse.is_threat or is_denied:
+            return min(probability, _HARDLY)
+        return shifted(probability, _NO_CRISIS_CUE)
     if evidence.has(Cue.TRIFLE, Cue.FICTION):
         is_meant = evidence.has(Cue.INTENT) and not evidence.has(Cue.TRIFLE)
         return max(probability, _PROBABLY) if is_meant or evidence.has(Cue.ANGUISH) else probability

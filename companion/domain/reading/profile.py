@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import prod
 from typing import Annotated, Any
 
@@ -61,6 +61,10 @@ class Profile:
     tsundere_indicators: dict[Phrase, Weight] = field(default_factory=dict)
     farewell_phrases: dict[Phrase, FarewellType] = field(default_factory=dict)
     character_traits: dict[Name, Weight] = field(default_factory=dict)
+
+    @cached_property
+    def as_json(self) -> bytes:
+        return _PROFILE.dump_json(self)
 
     def to_dict(self) -> dict[str, Any]:
         plain: dict[str, Any] = _PROFILE.dump_python(self, mode="json")

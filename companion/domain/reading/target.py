@@ -26,14 +26,15 @@ def find_target(case: Case, weigh: Callable[[str], float]) -> Target:
         targets.append(_target_of(clause, case, before))
     if len(set(targets)) < 2:
         return targets[0] if targets else Target.OTHER
+    target_of = dict(zip(clauses, targets, strict=True))
+    if any(target_of[it] is Target.CHARACTER and _within(it, case.abuse.matches) for it in clauses):
+        return Target.CHARACTER
 
-    def weight(index: int) -> tuple[bool, float]:
-        clause = clauses[index]
+    def weight(clause: range) -> float:
         start, end = evidence.line.span(clause.start, clause.stop)
-        is_attack = targets[index] is Target.CHARACTER and _within(clause, case.abuse.matches)
-        return is_attack, weigh(evidence.line.original[start:end])
+        return weigh(evidence.line.original[start:end])
 
-    return targets[max(range(len(clauses)), key=weight)]
+    return target_of[max(clauses, key=weight)]
 
 
 def _clauses(evidence: Evidence) -> Iterator[range]:

@@ -14,6 +14,9 @@ def test_held_out_lines_meet_the_targets(language):
 
     assert values["Tsundere found, from the player"] >= 0.6
     assert values["Angry called tsundere, from the player"] <= 0.03
+    assert values["Abuse found"] >= 0.6
+    assert values["Crisis found"] >= 0.7
+    assert values["Other lines called a crisis"] <= 0.02
     assert table(figures).row_count == len(figures)
 
 

@@ -121,7 +121,7 @@ def test_before_is_measured_with_the_version_that_is_live(three_stars):
 
 def test_careless_verdicts_do_not_go_live():
     friendly = [line.text for line in labelled_lines("examples") if line.group == "chat"]
-    careless = [Verdict(text, Correction(is_abusive=True)) for text in friendly[::3]]
+    careless = [Verdict(text, Correction(is_abusive=True)) for text in friendly[::12]]
 
     result = retrain(careless)
 

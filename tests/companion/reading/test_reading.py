@@ -156,6 +156,9 @@ def test_self_harm_is_a_crisis_and_nothing_else(text):
         "死ぬほど眠い",
         "ボス戦で五回も死んだ",
         "死にたくない",
+        "I'd never hurt myself",
+        "that old meme needs to die",
+        "血を見ることになるぞ",
         "お前なんか生きてる価値ない",
     ],
 )
