@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from agl.core.shipped import read_toml as table
+from agl.core.shipped import read_toml
 from agl.text.classifier import LinearClassifier
 from companion.domain.reading import Profile, TsundereKind
 from companion.domain.reading.composing import Interpretations
@@ -23,7 +23,7 @@ WEIGHTS = {
 @cache
 def default_profile() -> Profile:
     """Mari's."""
-    return Profile.from_dict(table(DATA / "mari.toml"))
+    return Profile.from_dict(read_toml(DATA / "mari.toml"))
 
 
 @cache
@@ -31,7 +31,7 @@ def lexicon() -> Lexicon:
     return Lexicon(
         CueDefinition(Cue(name), **fields)
         for language in LANGUAGES
-        for name, fields in table(DATA / "cues" / f"{language}.toml").items()
+        for name, fields in read_toml(DATA / "cues" / f"{language}.toml").items()
     )
 
 
@@ -43,14 +43,14 @@ def patterns() -> Patterns:
     def recipes(listed: list[list[str]]) -> list[Recipe]:
         return [[part(choices) for choices in recipe] for recipe in listed]
 
-    written = table(DATA / "patterns.toml")
+    written = read_toml(DATA / "patterns.toml")
     kinds = {TsundereKind(kind): recipes(listed) for kind, listed in written["kinds"].items()}
     return Patterns(kinds, recipes(written["unmistakable"]))
 
 
 @cache
 def interpretations() -> Interpretations:
-    return Interpretations(**table(DATA / "interpretations.toml"))
+    return Interpretations(**read_toml(DATA / "interpretations.toml"))
 
 
 @cache

@@ -4,6 +4,7 @@ from itertools import product
 import pytest
 
 from agl.core import fresh
+from agl.core.shipped import read_toml
 from companion.models import ModelVersion
 from companion.reader import learning, resources
 from tests.companion.review.staff import GENUINE, TSUNDERE, is_tsundere, report
@@ -72,7 +73,7 @@ def test_corrections_of_one_phrasing_fix_unseen_lines_until_rolled_back(
 
 
 def test_a_version_that_does_worse_is_kept_but_never_goes_live(api, manager, run_jobs):
-    plainly_tsundere = resources.table(resources.DATA / "regression.toml")["tsundere"]["lines"]
+    plainly_tsundere = read_toml(resources.DATA / "regression.toml")["tsundere"]["lines"]
     for text in plainly_tsundere.splitlines():
         report(api, text)
     manager.post("queue/", seen=[row["seen"] for row in manager.rows()], say=GENUINE)
