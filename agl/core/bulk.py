@@ -8,9 +8,9 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
+import orjson
 from django.db import connection, transaction
 from django.db.models import Field, Model
-from pydantic_core import to_json
 
 from agl.core.database import preparing_cursor
 
@@ -58,7 +58,7 @@ def run(*writes: Write) -> None:
 def _run_on_postgres(writes: list[Write]) -> None:
     sql = _one_statement(*((w.model, tuple(w.rows[0]), w.on_conflict) for w in writes))
     with preparing_cursor() as cursor:
-        cursor.execute(sql, [to_json(write.rows).decode() for write in writes])
+        cursor.execute(sql, [orjson.dumps(write.rows).decode() for write in writes])
 
 
 @cache

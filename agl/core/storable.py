@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 MAX_DEPTH = 16
-MAX_INTEGER = 2**64
+MIN_INTEGER, MAX_INTEGER = -(2**63), 2**64 - 1
 UNSTORABLE_TEXT = re.compile("[\0\ud800-\udfff]")
 TOO_DEEP = f"The JSON is nested more than {MAX_DEPTH} levels deep."
 
@@ -41,7 +41,7 @@ def check_storable(value: Any, depth: int = 0) -> int:
         return size
     if kind is float and not math.isfinite(value):
         raise Unstorable("not_finite", "NaN and Infinity are not numbers in JSON.")
-    if kind is int and abs(value) > MAX_INTEGER:
+    if kind is int and not MIN_INTEGER <= value <= MAX_INTEGER:
         raise Unstorable("out_of_range", "The number does not fit in 64 bits.")
     return 2
 
