@@ -52,8 +52,8 @@ class AnalyzeView(RecordingView):
         """The emotion for one event, which is stored before the answer is sent."""
         event, game = self.body(schemas.EventRequest), self.caller.game
         wait_ms = self.default_wait_ms if event.wait_ms is None else event.wait_ms
-        rows = recording.record(game, [self.submission(event, rulebook_of(game))])
-        [row] = recording.awaited(rows, wait_ms)
+        row = recording.record_one(game, self.submission(event, rulebook_of(game)))
+        [row] = recording.awaited([row], wait_ms)
         return Response(self.answer(row))
 
 

@@ -49,5 +49,9 @@ def preparing_cursor() -> Iterator[CursorWrapper]:
 
 def release_connection() -> None:
     """Before a long wait, so that the pool's few connections serve those who are working."""
-    if getattr(connection, "pool", None) and not connection.in_atomic_block:
+    if (
+        connection.connection
+        and getattr(connection, "pool", None)
+        and not connection.in_atomic_block
+    ):
         connection.close()

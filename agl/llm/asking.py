@@ -1,8 +1,6 @@
 """From a request's side: get a cached answer, join a call in flight, start one, or hear why not."""
 
-import threading
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any
@@ -12,16 +10,16 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from agl.core import jobs
-from agl.core.database import release_connection
 from agl.core.models import Game, Job
+from agl.core.turns import Turns
 from agl.llm import budgets, provider
 from agl.llm.models import BudgetDay, ClaudeModel
 from agl.llm.purposes import Fallback, Purpose, worst_case
 from agl.llm.questions import Question
 
-TURN_PATIENCE_SECONDS = 0.5
-
-_askers = threading.Lock()
+#: Take one, before the transaction, for a request that is likely to ask. Askers queue for the
+#: day's lock anyway, but there a burst of them would hold every connection of the pool.
+turns_to_ask = Turns(1, patience_seconds=0.5)
 
 
 @dataclass(frozen=True)
@@ -77,22 +75,6 @@ def cached(purpose: Purpose, game: Game, asks: Sequence[Ask]) -> list[Ticket] | 
     keys = [_cache_key(purpose, item.question) for item in asks]
     fresh = {job.cache_key: job for job in _with_keys(game, keys) if _is_fresh(job)}
     return [Ticket(fresh[key]) for key in keys] if all(key in fresh for key in keys) else None
-
-
-@contextmanager
-def turn_to_ask() -> Iterator[None]:
-    """Queue here, before the transaction, for a request that is likely to ask.
-
-    Askers queue for the day's lock anyway, but there each would hold a pooled connection, and a
-    burst of them would leave none for local answers. The limit is soft, so it cannot deadlock.
-    """
-    release_connection()
-    has_turn = _askers.acquire(timeout=TURN_PATIENCE_SECONDS)
-    try:
-        yield
-    finally:
-        if has_turn:
-            _askers.release()
 
 
 def clear_cache(purpose: Purpose, game: Game) -> None:

@@ -13,11 +13,12 @@ from django.db.models import Q
 from django.utils import timezone
 
 from agl.core import bulk, jobs, players, usage
+from agl.core.group_commit import GroupCommit
 from agl.core.ids import new_ids
 from agl.core.models import Feature, Game, Job
 from agl.core.names import fold
 from agl.llm import provider
-from agl.llm.asking import Ticket, turn_to_ask
+from agl.llm.asking import Ticket, turns_to_ask
 from agl.llm.purposes import Fallback, price_paid
 from emotion.domain.analysis import Situation
 from emotion.domain.facts import Facts
@@ -35,8 +36,9 @@ Row = dict[str, Any]
 
 MAX_TRIES = 3
 OUTCOMES = WON | LOST
-RULE, CACHED = Method.RULE.value, Method.CACHED.value  # plain text is quicker to write as JSON
 ID_TAKEN = "Nothing was stored: this event_id belongs to another player's event, shown here."
+# The exclusion repeats the index's condition, without which it cannot be used.
+NAMED_EVENTS = Event.objects.exclude(event_id="").alias(scoped_id=SCOPED_EVENT_ID)
 
 
 @dataclass(slots=True)
@@ -60,12 +62,21 @@ def record(game: Game, submissions: Sequence[Submission]) -> list[Row]:
     return _record(game, submissions)
 
 
+_record_with_others = GroupCommit(record)
+
+
+def record_one(game: Game, sent: Submission) -> Row:
+    """For a request that holds no lock. It may be committed along with other requests' events."""
+    if not _will_ask(analyst_of(game.pk), sent):
+        return _record_with_others(game, sent)
+    with turns_to_ask.take():
+        return record(game, [sent])[0]
+
+
 def _record(game: Game, submissions: Sequence[Submission]) -> list[Row]:
     analyst = analyst_of(game.pk)
     # With no player and no job there is one write, which needs no transaction around it.
     with ExitStack() as held:
-        if len(submissions) == 1 and _will_ask(analyst, submissions[0]):
-            held.enter_context(turn_to_ask())
         player_states: dict[str | None, State] = {}
         if names := {sent.player_id for sent in submissions if sent.player_id}:
             held.enter_context(transaction.atomic())
@@ -105,9 +116,7 @@ def _already_stored(game: Game, submissions: Sequence[Submission]) -> dict[str, 
     ids = {f"{game.pk}:{sent.event_id}" for sent in submissions if sent.event_id}
     if not ids:
         return {}
-    # The exclusion repeats the index's condition, without which it cannot be used.
-    named = Event.objects.exclude(event_id="").alias(scoped_id=SCOPED_EVENT_ID)
-    earlier = named.filter(Q(scoped_id__among=ids))
+    earlier = NAMED_EVENTS.filter(Q(scoped_id__among=ids))
     if not earlier.exists():  # nearly always, and far cheaper to ask than for every column
         return {}
     return {row["event_id"]: dict(row) for row in earlier.values()}
@@ -140,7 +149,7 @@ def _draft(
         "created_at": now,
         **vars(analysis.verdict),
         # While the model could improve on it, the rules' answer is not a cached one.
-        "method": CACHED if remembered and not can_ask else RULE,
+        "method": Method.CACHED if remembered and not can_ask else Method.RULE,
         "cost": 0,
         "latency_ms": round((time.perf_counter() - started) * 1000, 3),
         "warnings": sent.warnings,
@@ -155,7 +164,7 @@ def _draft(
 
 
 def _uncached(drafts: list[Draft]) -> int:
-    return sum(draft.row["method"] == RULE for draft in drafts)
+    return sum(draft.row["method"] == Method.RULE for draft in drafts)
 
 
 def _consult(game: Game, analyst: Analyst, unsure: list[Draft], uncached: int) -> int:
@@ -179,7 +188,7 @@ def _apply(analyst: Analyst, draft: Draft, ticket: Ticket) -> int:
     if job.is_pending:
         return 0
     profiles = draft.state.profiles if draft.state else ()
-    row |= refining.refined(row, job, analyst.book, profiles) | {"method": CACHED}
+    row |= refining.refined(row, job, analyst.book, profiles) | {"method": Method.CACHED}
     return price_paid(job)
 
 

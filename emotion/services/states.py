@@ -12,6 +12,8 @@ from emotion.domain.rulebook import Profile, Rulebook
 from emotion.domain.streaks import Streak, Streaks
 from emotion.models import PlayerState
 
+SAVED = PlayerState.objects.values_list("pk", "personality", "region", "streaks", *Mood._fields)
+
 
 @dataclass
 class State:
@@ -34,10 +36,7 @@ def load(game: Game, book: Rulebook, player_pks: Iterable[int]) -> dict[int, Sta
     states = {pk: State(pk, book, game.mood_half_life_seconds) for pk in player_pks}
     if not states:
         return states
-    saved = PlayerState.objects.filter(player__pk__among=states)
-    for pk, personality, region, streaks, *mood in saved.values_list(
-        "pk", "personality", "region", "streaks", *Mood._fields
-    ):
+    for pk, personality, region, streaks, *mood in SAVED.filter(player__pk__among=states):
         state = states[pk]
         if personality or region:
             state.profiles = book.profiles(personality, region)

@@ -130,3 +130,15 @@ def test_only_inserts_are_prepared_and_none_behind_a_pooler(
     with connection.cursor() as cursor:
         cursor.execute("SELECT statement LIKE '%INSERT%' FROM pg_prepared_statements")
         assert cursor.fetchall() == ([] if is_behind_pooler else [(True,)])
+
+
+def test_single_events_sent_at_once_each_get_their_own_stored_answer(transactional_db, api):
+    def kill(count):
+        event = {"type": "player.kill", "data": {"killCount": count}, "player_id": count % 3}
+        return Api(api.key).post(ANALYZE, event)
+
+    answers = at_once(kill, range(2, 18))
+    assert [answer["reasoning"] for answer in answers] == [
+        f"Multi-kill ({count})" for count in range(2, 18)
+    ]
+    assert {str(event.pk) for event in Event.objects.all()} == {it["id"] for it in answers}
