@@ -7,6 +7,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from companion.reader.examples import labelled_lines
 from tests.support.samples import CHAT_LINES, rei_context
 from tests.support.servers import program
 
@@ -83,6 +84,12 @@ NARRATIONS = Load(
 DECISIONS = Load("A live decision", NARRATIONS.path, [rei_context(playerId="r@P@", handId="@N@")])
 READINGS = Load(
     "Reading a line", "/api/v1/companion/analyze", [{"text": text} for text in CHAT_LINES]
+)
+# Varied Japanese pages in the tokenizer's dictionary, which a few lines would not.
+VARIED_READINGS = Load(
+    "Reading varied lines",
+    READINGS.path,
+    [{"text": line.text} for line in labelled_lines("examples")[::-5]],
 )
 
 

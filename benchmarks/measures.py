@@ -233,6 +233,7 @@ def start(stack, options):
 
 def soak(stack, options):
     mix = [loads.SINGLE, loads.UNCACHED, loads.NAMED_BATCH, loads.TURNS, loads.NARRATIONS]
+    mix.append(loads.VARIED_READINGS)
     with stack.site() as site:
         web = site.serve()
         samples, deadline = [], time.monotonic() + 60 * options.soak_minutes
@@ -240,8 +241,10 @@ def soak(stack, options):
             for load in mix:
                 drive(load, web.url, site.key, 4)
             samples.append(resident_megabytes(web))
-        figure = ", ".join(f"{samples[round(n * (len(samples) - 1) / 4)]:.0f}" for n in range(5))
-        yield f"Resident MB through {options.soak_minutes:g} minutes", figure, "< 400, flat"
+        resident, own = zip(*samples, strict=True)
+        yield "Resident MB at most", f"{max(resident):.0f}", "< 400"
+        figure = ", ".join(f"{own[round(n * (len(own) - 1) / 4)]:.0f}" for n in range(5))
+        yield f"Its MB not from files, through {options.soak_minutes:g} minutes", figure, "flat"
 
 
 MEASURES = {

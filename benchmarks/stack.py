@@ -56,8 +56,8 @@ class Stack(ExitStack):
 
 
 def resident_megabytes(web):
-    """Of the server's one web process."""
+    """Of the server's one web process: all of it, and the part that is not mapped from files."""
     pid = web.popen.pid
     [child] = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
     status = Path(f"/proc/{child}/status").read_text()
-    return int(status.split("VmRSS:")[1].split()[0]) / 1024
+    return [int(status.split(name)[1].split()[0]) / 1024 for name in ("VmRSS:", "RssAnon:")]

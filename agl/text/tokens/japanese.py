@@ -39,7 +39,8 @@ _lock = threading.Lock()
 
 @cache
 def _tokenizer() -> Any:
-    return Dictionary().tokenizer()
+    # The core dictionary adds mostly names, reads no better, and keeps 90 MB more in memory.
+    return Dictionary(dict="small").tokenizer()
 
 
 def tokenise(text: str, offset: int) -> Iterator[Token]:
