@@ -26,7 +26,8 @@ class MoodView(TypedDict):
 
 
 def show(book: Rulebook, mood: Mood, profiles: tuple[Profile, ...] = ()) -> MoodView:
-    return _view(book, mood.emotion, round(mood.intensity, 2), mood.previous_emotion, profiles)
+    intensity = round(float(mood.intensity), 2)
+    return _view(book, mood.emotion, intensity, mood.previous_emotion, profiles)
 
 
 @lru_cache(maxsize=2048)
