@@ -27,7 +27,7 @@ class GroupCommit(Generic[Key, Item, Result]):
     def __init__(self, write: Callable[[Key, list[Item]], list[Result]]) -> None:
         self._write = write
         self._gathering: dict[Key, tuple[list[Item], Future[list[Result]]]] = {}
-        self._turns: dict[Key, Turns] = defaultdict(lambda: Turns(1, PATIENCE_SECONDS))
+        self._turns: dict[Key, Turns] = defaultdict(lambda: Turns(PATIENCE_SECONDS))
         self._lock = threading.Lock()
 
     def __call__(self, key: Key, item: Item) -> Result:

@@ -6,23 +6,23 @@ from agl.core.database import release_connection
 
 
 class Turns:
-    """Lets a few of a process's threads do something at once. The rest wait, with no connection.
+    """Lets one of a process's threads do something at a time. The rest wait, with no connection.
 
     One that has waited long enough goes anyway, so a stalled thread cannot hold up the others.
     """
 
-    def __init__(self, at_once: int, patience_seconds: float) -> None:
-        self._places = threading.Semaphore(at_once)
+    def __init__(self, patience_seconds: float) -> None:
+        self._turn = threading.Semaphore()
         self._patience_seconds = patience_seconds
 
     @contextmanager
     def take(self) -> Iterator[None]:
-        has_place = self._places.acquire(blocking=False)
-        if not has_place:
+        has_turn = self._turn.acquire(blocking=False)
+        if not has_turn:
             release_connection()
-            has_place = self._places.acquire(timeout=self._patience_seconds)
+            has_turn = self._turn.acquire(timeout=self._patience_seconds)
         try:
             yield
         finally:
-            if has_place:
-                self._places.release()
+            if has_turn:
+                self._turn.release()

@@ -19,7 +19,7 @@ from agl.llm.questions import Question
 
 #: Take one, before the transaction, for a request that is likely to ask. Askers queue for the
 #: day's lock anyway, but there a burst of them would hold every connection of the pool.
-turns_to_ask = Turns(1, patience_seconds=0.5)
+turns_to_ask = Turns(patience_seconds=0.5)
 
 
 @dataclass(frozen=True)
