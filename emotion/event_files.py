@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from agl.core.names import fold
+from agl.core.names import normalize_key
 
 COMMENT_MARKS = ("#", "//", "```")
 # What `jq` and editors leave between values.
@@ -53,7 +53,7 @@ def _read_value(
 
 def _entries(value: Any, place: str) -> list[Entry]:
     if isinstance(value, dict):
-        keys = {fold(key): item for key, item in value.items()}
+        keys = {normalize_key(key): item for key, item in value.items()}
         value = keys["events"] if "events" in keys and "type" not in keys else value
     if isinstance(value, list):
         return [Entry(f"{place}, event {number}", item) for number, item in enumerate(value, 1)]

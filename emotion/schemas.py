@@ -26,7 +26,7 @@ from agl.core.api.schemas import (
     WaitMs,
     field_names,
 )
-from agl.core.names import fold
+from agl.core.names import normalize_key
 from agl.core.storable import check_storable
 from emotion.domain.avatar import MoodView
 from emotion.domain.facts import KNOWN_FIELDS, MAX_WARNINGS, Unreadable, key_of
@@ -126,7 +126,7 @@ def _stray_warning(name: str) -> str | None:
     if known := KNOWN_FIELDS.get(key_of(name)):
         return f"{name} is not read here. Put it in {known.home}."
     names = field_names(EventRequest)
-    close = get_close_matches(fold(name), names, 1, 0.8)
+    close = get_close_matches(normalize_key(name), names, 1, 0.8)
     return f"{name} is not read. Did you mean {names[close[0]]}?" if close else None
 
 

@@ -2,7 +2,7 @@ import pytest
 from django.utils import timezone
 from hypothesis import HealthCheck, settings
 
-from agl.core import fresh, jobs
+from agl.core import caching, jobs
 from agl.core.models import Game, Job
 from tests.support.api import Api
 from tests.support.claude import StandIn
@@ -26,7 +26,7 @@ def pytest_runtest_setup(item):
 
 @pytest.fixture(autouse=True)
 def _forget_other_tests():
-    fresh.forget_all()
+    caching.clear_all()
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 from django.db import InterfaceError, OperationalError
 
 from agl.core.database import release_connection
-from agl.core.turns import Turns
+from agl.core.locks import SoftLock
 
 Key = TypeVar("Key", bound=Hashable)
 Item = TypeVar("Item")
@@ -27,7 +27,7 @@ class GroupCommit(Generic[Key, Item, Result]):
     def __init__(self, write: Callable[[Key, list[Item]], list[Result]]) -> None:
         self._write = write
         self._gathering: dict[Key, tuple[list[Item], Future[list[Result]]]] = {}
-        self._turns: dict[Key, Turns] = defaultdict(lambda: Turns(PATIENCE_SECONDS))
+        self._turns: dict[Key, SoftLock] = defaultdict(lambda: SoftLock(PATIENCE_SECONDS))
         self._lock = threading.Lock()
 
     def __call__(self, key: Key, item: Item) -> Result:
@@ -37,7 +37,7 @@ class GroupCommit(Generic[Key, Item, Result]):
             place, turns = len(items), self._turns[key]
             items.append(item)
         if place == 0:
-            with turns.take():
+            with turns.hold():
                 self._write_group(key)
         try:
             return results.result()[place]

@@ -11,7 +11,7 @@ from django.db.models import Model, QuerySet
 from django.utils import timezone
 from rest_framework.exceptions import AuthenticationFailed, NotFound, PermissionDenied
 
-from agl.core.fresh import Fresh
+from agl.core.caching import ttl_cache
 from agl.core.models import ApiKey, Game
 
 M = TypeVar("M", bound=Model)
@@ -111,13 +111,13 @@ def _digest(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
-@Fresh
+@ttl_cache
 def _key_holder(digest: str) -> Caller | None:
     key = ApiKey.objects.select_related("game").filter(digest=digest, revoked_at=None).first()
     return Caller(key.game, key.pk, is_server=True) if key else None
 
 
-@Fresh
+@ttl_cache
 def _game_of_issuer(issuer: tuple[int, int | None]) -> Game | None:
     game_id, key_id = issuer
     games = Game.objects.filter(pk=game_id)

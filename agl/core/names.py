@@ -6,15 +6,15 @@ SEPARATORS = str.maketrans("", "", "_- ")
 MAX_NAME_LENGTH = 128
 
 
-def fold(name: str) -> str:
+def normalize_key(name: str) -> str:
     """One spelling for all styles of a name.
 
-    >>> fold("killCount"), fold("KILL_COUNT"), fold("is_m_v_p")
+    >>> normalize_key("killCount"), normalize_key("KILL_COUNT"), normalize_key("is_m_v_p")
     ('killcount', 'killcount', 'ismvp')
     """
-    return _fold(name[:MAX_NAME_LENGTH])
+    return _normalize(name[:MAX_NAME_LENGTH])
 
 
 @lru_cache(maxsize=4096)
-def _fold(name: str) -> str:
+def _normalize(name: str) -> str:
     return name.translate(SEPARATORS).lower()

@@ -10,8 +10,8 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from agl.core import jobs
+from agl.core.locks import SoftLock
 from agl.core.models import Game, Job
-from agl.core.turns import Turns
 from agl.llm import budgets, provider
 from agl.llm.models import BudgetDay, ClaudeModel
 from agl.llm.purposes import Fallback, Purpose, worst_case
@@ -19,7 +19,7 @@ from agl.llm.questions import Question
 
 #: Take one, before the transaction, for a request that is likely to ask. Askers queue for the
 #: day's lock anyway, but there a burst of them would hold every connection of the pool.
-turns_to_ask = Turns(patience_seconds=0.5)
+turns_to_ask = SoftLock(timeout=0.5)
 
 
 @dataclass(frozen=True)

@@ -95,7 +95,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "agl.core.fresh.forget_after_staff_edits",
+    "agl.core.caching.clear_after_post",
 ]
 TEMPLATES = [
     {

@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 from django.utils import timezone
 
 from agl.core.models import Game, Player
-from agl.core.names import fold
+from agl.core.names import normalize_key
 from companion.domain.remarks import is_open_to_news, suits
 from companion.domain.scene import Mood, News, NewsKind, Scene
 from companion.models import Conversation
@@ -56,6 +56,6 @@ class Awareness:
     def _news(self, event: Event) -> News | None:
         for kind, types, key in _RUNS:
             length = self._state.streaks.get(key, Streak()).length
-            if fold(event.type) in types and length >= LONG_RUN:
+            if normalize_key(event.type) in types and length >= LONG_RUN:
                 return News(kind, length, str(event.pk))
         return News(NewsKind.TRIUMPH, 1, str(event.pk)) if event.emotion == "amazed" else None

@@ -7,7 +7,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from agl.core.api.errors import invalid
-from agl.core.fresh import Fresh
+from agl.core.caching import ttl_cache
 from agl.core.models import Game
 from companion import content
 from companion.domain.persona import Persona
@@ -79,12 +79,12 @@ def crisis_contacts(game: Game, language: str) -> str:
     return own.get(language) or " ".join(own.values()) or content.default_crisis_contacts(language)
 
 
-@Fresh
+@ttl_cache
 def _contacts(game_id: int) -> dict[str, str]:
     return dict(CrisisContacts.objects.filter(game=game_id).values_list("language", "text"))
 
 
-@Fresh
+@ttl_cache
 def _persona(key: tuple[int, str]) -> Persona | None:
     game_id, slug = key
     own_first = F("game_id").asc(nulls_last=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 from typing import NamedTuple
 
-from agl.core.names import fold
+from agl.core.names import normalize_key
 from emotion.domain.conditions import Condition, fill
 from emotion.domain.facts import Facts, Value
 from emotion.domain.rulebook import NEUTRAL, Profile, Rule, Rulebook
@@ -36,7 +36,7 @@ class Situation(NamedTuple):
         tone: int = 0,
     ) -> "Situation":
         read = frozenset(fact for fact in facts.items() if fact[0] in book.reads)
-        return cls(fold(event_type), read, profiles, tone)
+        return cls(normalize_key(event_type), read, profiles, tone)
 
 
 @dataclass(frozen=True)

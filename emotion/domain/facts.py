@@ -10,7 +10,7 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any, TypeAlias
 
-from agl.core.names import fold
+from agl.core.names import normalize_key
 
 # Flags are words, since True == 1 would let two different events share a cache key.
 Value: TypeAlias = int | float | str
@@ -94,7 +94,7 @@ class KnownField:
 
 
 KNOWN_FIELDS = {
-    fold(field.name): field
+    normalize_key(field.name): field
     for field in [
         KnownField("killCount", COUNT),
         KnownField("isLegendary", FLAG),
@@ -127,7 +127,7 @@ LOOKALIKES = {
 
 
 def key_of(name: str) -> str:
-    folded = fold(name)
+    folded = normalize_key(name)
     return ALIASES.get(folded, folded)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
 
-from agl.core.names import fold
+from agl.core.names import normalize_key
 from emotion.domain.conditions import Condition, placeholders
 
 NEUTRAL = "neutral"
@@ -81,11 +81,11 @@ class Rulebook:
     regions: Mapping[str, Profile]
 
     def rules_for(self, event_type: str) -> list[Rule]:
-        return self._rules_by_type.get(fold(event_type), [])
+        return self._rules_by_type.get(normalize_key(event_type), [])
 
     def tested_for(self, event_type: str) -> frozenset[str]:
         """The facts that choose among a type's rules."""
-        return self._tested_by_type.get(fold(event_type), frozenset())
+        return self._tested_by_type.get(normalize_key(event_type), frozenset())
 
     def profiles(self, personality: str, region: str) -> tuple[Profile, ...]:
         assigned = (self.personalities.get(personality), self.regions.get(region))
@@ -129,7 +129,7 @@ class Rulebook:
     def _rules_by_type(self) -> dict[str, list[Rule]]:
         by_type: dict[str, list[Rule]] = {}
         for rule in self.rules:
-            by_type.setdefault(fold(rule.event_type), []).append(rule)
+            by_type.setdefault(normalize_key(rule.event_type), []).append(rule)
         return by_type
 
     @cached_property

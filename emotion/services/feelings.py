@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from agl.core import players
 from agl.core.models import Game, Player
-from agl.core.names import fold
+from agl.core.names import normalize_key
 from emotion.domain.avatar import MoodView
 from emotion.domain.mood import STRONG
 from emotion.domain.streaks import DEATHS, LOSSES, WINS, Streak
@@ -64,7 +64,7 @@ def notable_events(player: Player) -> list[Event]:
         event
         for event in latest
         if min(event.occurred_at, event.created_at) >= since
-        and (event.intensity >= STRONG or fold(event.type) in NOTABLE_TYPES)
+        and (event.intensity >= STRONG or normalize_key(event.type) in NOTABLE_TYPES)
     ][:MAX_NOTABLE]
 
 

@@ -16,7 +16,7 @@ from agl.core import bulk, jobs, players, usage
 from agl.core.group_commit import GroupCommit
 from agl.core.ids import new_ids
 from agl.core.models import Feature, Game, Job
-from agl.core.names import fold
+from agl.core.names import normalize_key
 from agl.llm import provider
 from agl.llm.asking import Ticket, turns_to_ask
 from agl.llm.purposes import Fallback, price_paid
@@ -69,7 +69,7 @@ def record_one(game: Game, sent: Submission) -> Row:
     """For a request that holds no lock. It may be committed along with other requests' events."""
     if not _will_ask(analyst_of(game.pk), sent):
         return _record_with_others(game, sent)
-    with turns_to_ask.take():
+    with turns_to_ask.hold():
         return record(game, [sent])[0]
 
 
@@ -129,7 +129,7 @@ def _draft(
     occurred_at = sent.timestamp or now
     at, facts = min(occurred_at, now).timestamp(), sent.facts
     if state:
-        state.streaks, facts = count_streaks(state.streaks, fold(sent.type), facts, at)
+        state.streaks, facts = count_streaks(state.streaks, normalize_key(sent.type), facts, at)
     profiles = state.profiles if state else ()
     analysis, remembered = analyst.analyse(
         Situation.of(analyst.book, sent.type, facts, profiles, sent.tone)
@@ -197,7 +197,7 @@ def _finish_and_save(game: Game, drafts: list[Draft], tally: usage.Tally) -> Non
     for draft in drafts:
         row, state = draft.row, draft.state
         if state:
-            is_outcome = fold(row["type"]) in OUTCOMES
+            is_outcome = normalize_key(row["type"]) in OUTCOMES
             # As when the model answers later, so that a warm cache makes no difference.
             by_rule = row["rule_answer"]
             felt = by_rule if by_rule and by_rule["emotion"] != NEUTRAL else row

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any, Generic, TypeVar
 
-from agl.core.fresh import Fresh
+from agl.core.caching import ttl_cache
 from agl.core.models import Game
 from emotion import defaults
 from emotion.domain.analysis import Analysis, Situation, analyse
@@ -59,7 +59,7 @@ def rulebook_of(game: Game) -> Rulebook:
     return analyst_of(game.pk).book
 
 
-@Fresh
+@ttl_cache
 def analyst_of(game_id: int) -> Analyst:
     tables = (GameEmotion, EventRule, GameMultiplier, GameProfile)
     rows: list[Any] = [list(table.objects.filter(game=game_id).order_by("pk")) for table in tables]

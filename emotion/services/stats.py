@@ -3,7 +3,7 @@
 from django.db.models import F
 from pydantic import BaseModel
 
-from agl.core import fresh, usage
+from agl.core import caching, usage
 from agl.core.models import Feature, Game
 from agl.core.money import to_dollars
 from agl.llm import asking, budgets, provider
@@ -67,4 +67,4 @@ def clear_caches(game: Game) -> None:
     """Model answers go at once. Other processes drop their rule answers within a second."""
     asking.clear_cache(CLASSIFY, game)
     Game.objects.filter(pk=game.pk).update(cache_generation=F("cache_generation") + 1)
-    fresh.forget_all()
+    caching.clear_all()

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any
 
-from agl.core.names import fold
+from agl.core.names import normalize_key
 from agl.text.line import Line
 from agl.text.sentiment import Polarity, read_sentiment
 from emotion.domain.facts import Facts, read_facts
@@ -57,4 +57,4 @@ def _meant_type(event_type: str, known: tuple[str, ...]) -> str | None:
 
 
 def _letters(event_type: str) -> str:
-    return fold(event_type).replace(".", "")
+    return normalize_key(event_type).replace(".", "")

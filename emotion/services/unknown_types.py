@@ -7,7 +7,7 @@ from django.db.models import Count, Q, Sum
 
 from agl.core.models import Game, Job
 from agl.core.money import NanoDollars
-from agl.core.names import fold
+from agl.core.names import normalize_key
 from agl.llm.models import CostEntry
 from emotion.models import Event, Feedback
 from emotion.services.rulebooks import rulebook_of
@@ -66,7 +66,7 @@ def unknown_types(game: Game | None) -> list[UnknownType]:
     for game_id, name, emotion, refinement, count, intensity in groups.annotate(
         Count("pk"), Sum("intensity")
     ):
-        item = found.setdefault((game_id, fold(name)), UnknownType(games[game_id], name))
+        item = found.setdefault((game_id, normalize_key(name)), UnknownType(games[game_id], name))
         item.events += count
         if refinement == Job.Status.DONE:
             item.answers[emotion] += count
@@ -77,7 +77,7 @@ def unknown_types(game: Game | None) -> list[UnknownType]:
     if oldest:
         calls = calls.filter(created_at__gte=oldest[1])
     for game_id, name, cost in calls.values_list("game", "subject").annotate(Sum("cost")):
-        if paid_for := found.get((game_id, fold(name))):
+        if paid_for := found.get((game_id, normalize_key(name))):
             paid_for.cost += int(cost)
 
     _add_feedback(found)
@@ -90,7 +90,7 @@ def _add_feedback(found: dict[tuple[int, str], UnknownType]) -> None:
     for game_id, name, correct, emotion in latest.values_list(
         "event__game", "event__type", "correct", "emotion"
     ):
-        if item := found.get((game_id, fold(name))):
+        if item := found.get((game_id, normalize_key(name))):
             item.said_right += correct
             item.said_wrong += not correct
             item.suggestions.update([emotion] if emotion else [])

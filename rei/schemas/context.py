@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 from agl.core.api.schemas import CamelRequestSchema, ExternalId, Lowercase, Uppercase
-from agl.core.names import fold
+from agl.core.names import normalize_key
 from rei.domain.facts.spot import Mode, Move, Outcome, Player, Spot
 from rei.domain.hand import BOARD_SIZES, MAX_SEATS, ActionType, HandError, Phase, Table
 from rei.domain.money import ZERO, format_chips
@@ -14,13 +14,13 @@ from rei.domain.readers.fields import Amount, CardList, Name, SignedAmount
 from rei.domain.tape import EventType
 from rei.schemas.narration import ViewOptions
 
-_EVENT_TYPES = {fold(event): event for event in EventType}
+_EVENT_TYPES = {normalize_key(event): event for event in EventType}
 # Nobody has cards yet, so having none does not mean having folded.
 _BEFORE_THE_DEAL = (EventType.HAND_START, EventType.CONNECT, EventType.SNAPSHOT)
 
 
 def _event_type(value: Any) -> Any:
-    return _EVENT_TYPES.get(fold(value), value) if isinstance(value, str) else value
+    return _EVENT_TYPES.get(normalize_key(value), value) if isinstance(value, str) else value
 
 
 #: Clients write "nobody" as -1 or as a chair beyond the table.

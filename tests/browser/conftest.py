@@ -3,7 +3,7 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect
 
-from agl.core import fresh
+from agl.core import caching
 from tests.browser.studio import PLAYER, agl_server, studio_site
 
 # The first chat line loads the text models, which is slow on a busy machine.
@@ -24,7 +24,7 @@ def open_studio_page(agl_url, open_page, game, api):
         def open_(html, **options):
             game.cors_origins = sites.enter_context(studio_site(html, api.as_player(PLAYER).key))
             game.save()
-            fresh.forget_all()
+            caching.clear_all()
             return open_page(game.cors_origins, user=None, **options)
 
         yield open_

@@ -1,7 +1,7 @@
 import pytest
 from django.core.exceptions import ValidationError
 
-from agl.core import fresh
+from agl.core import caching
 from companion import content
 from companion.models import Character
 from tests.companion.talk import BASE, Chat
@@ -46,7 +46,7 @@ def test_a_games_character_is_closed_to_other_games(game, other_api):
 def test_a_games_own_mari_hides_the_shared_one_and_keeps_affection(chat, game, other_api):
     level = chat.say("You're wonderful")["affection"]["level"]
     butler(game=game, slug="mari").save()
-    fresh.forget_all()
+    caching.clear_all()
     assert "butler" in chat.prompt("hello")
     assert "butler" not in Chat(other_api).prompt("hello")
     assert chat.affection == level

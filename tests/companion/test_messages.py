@@ -6,7 +6,7 @@ import time_machine
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from agl.core import fresh
+from agl.core import caching
 from companion.models import AffectionEntry, Conversation, Message
 from companion.services.affection import audit
 from tests.companion.talk import BASE, KIND_LINES, Chat
@@ -130,9 +130,9 @@ def test_concurrent_and_resent_messages_lose_and_double_nothing(transactional_db
 
 def test_a_turn_takes_as_many_queries_in_a_long_conversation(chat):
     def queries():
-        fresh.forget_all()
+        caching.clear_all()
         with CaptureQueriesContext(connection) as captured, pytest.MonkeyPatch.context() as patch:
-            patch.setattr(fresh, "MAX_AGE_SECONDS", 3600)
+            patch.setattr(caching, "MAX_AGE_SECONDS", 3600)
             chat.say("I went to the library")
         return len(captured)
 
@@ -147,7 +147,7 @@ def test_a_turn_takes_as_many_queries_in_a_long_conversation(chat):
 
 def test_small_talk_takes_seven_statements(chat, settings, monkeypatch):
     settings.AGL_REVIEW_SAMPLE_RATE = 0
-    monkeypatch.setattr(fresh, "MAX_AGE_SECONDS", 3600)
+    monkeypatch.setattr(caching, "MAX_AGE_SECONDS", 3600)
     chat.say("hello")
     with CaptureQueriesContext(connection) as captured:
         chat.say("I went to the library")

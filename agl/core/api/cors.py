@@ -9,7 +9,7 @@ from django.db import DatabaseError
 from django.dispatch import receiver
 from django.http import HttpRequest
 
-from agl.core.fresh import Fresh
+from agl.core.caching import ttl_cache
 from agl.core.models import Game
 
 
@@ -27,6 +27,6 @@ def is_allowed_origin(request: HttpRequest, **kwargs: Any) -> bool:
         return False
 
 
-@Fresh
+@ttl_cache
 def _origins_of_all_games(_: None) -> set[str]:
     return {origin for game in Game.objects.all() for origin in game.origins}

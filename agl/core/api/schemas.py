@@ -7,7 +7,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_valida
 from pydantic.alias_generators import to_camel
 from typing_extensions import TypedDict
 
-from agl.core.names import fold
+from agl.core.names import normalize_key
 
 MAX_WAIT_MS = 10_000
 NO_CONTROL_CHARACTERS = r"^[^\x00-\x1f\x7f]+$"
@@ -70,15 +70,15 @@ class RequestSchema(BaseModel):
             return data
         names = field_names(cls)
         return {
-            names.get(fold(key), key): value
+            names.get(normalize_key(key), key): value
             for key, value in data.items()
-            if value is not None and (value != "" or fold(key) in cls.checks_empty)
+            if value is not None and (value != "" or normalize_key(key) in cls.checks_empty)
         }
 
 
 @cache
 def field_names(schema: type[BaseModel]) -> dict[str, str]:
-    return {fold(name): field.alias or name for name, field in schema.model_fields.items()}
+    return {normalize_key(name): field.alias or name for name, field in schema.model_fields.items()}
 
 
 class CamelRequestSchema(RequestSchema):

@@ -15,7 +15,7 @@ from rest_framework.views import APIView
 from agl.core import keys, throttle
 from agl.core.api.errors import TooLarge
 from agl.core.api.parsing import S, parse, read_json
-from agl.core.fresh import Fresh
+from agl.core.caching import ttl_cache
 from agl.core.keys import Caller
 from agl.core.models import Game
 
@@ -108,7 +108,7 @@ class ApiView(OpenView):
         return _keyless_caller(slug) if slug and self.allows_anonymous else None
 
 
-@Fresh
+@ttl_cache
 def _keyless_caller(slug: str) -> Caller:
     game, _ = Game.objects.get_or_create(slug=slug, defaults={"name": slug})
     return Caller(game)

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from django.db.models import QuerySet
 
-from agl.core.fresh import Fresh
+from agl.core.caching import ttl_cache
 from agl.core.models import Game
 from companion.domain.reading import Correction, Speaker
 from companion.models import ModelVersion, ReviewItem, Verdict
@@ -24,7 +24,7 @@ def correction_for(game: Game, character: str, speaker: Speaker, text: str) -> C
     return None
 
 
-@Fresh
+@ttl_cache
 def has_judged_her(key: tuple[int, str]) -> bool:
     """Whether any line of this game's character may have a correction. Most often none has."""
     return _judged(*key, Speaker.CHARACTER).exists()
@@ -41,7 +41,7 @@ def _judged(game_id: int, character: str, speaker: Speaker) -> QuerySet[ReviewIt
     )
 
 
-@Fresh
+@ttl_cache
 def _live_versions(game_id: int) -> list[tuple[int, datetime]]:
     """One or none. A list, because an empty one is remembered and a None is not."""
     live = ModelVersion.objects.filter(game=game_id, is_live=True)

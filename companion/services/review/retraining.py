@@ -6,7 +6,7 @@ from functools import cache
 from django.db import transaction
 from django.db.models import Max
 
-from agl.core import fresh, jobs
+from agl.core import caching, jobs
 from agl.core.models import Game, Job
 from companion.domain.persona import Persona
 from companion.domain.reading import Speaker
@@ -45,7 +45,7 @@ def make_live(game: Game, number: int) -> None:
     versions.filter(is_live=True).update(is_live=False)
     if number and not versions.filter(number=number, status=Status.PASSED).update(is_live=True):
         raise Refused(f"{game} has no version {number} that passed its tests.")
-    transaction.on_commit(fresh.forget_all)
+    transaction.on_commit(caching.clear_all)
 
 
 def _lock(game: Game) -> None:

@@ -3,7 +3,7 @@ from itertools import product
 
 import pytest
 
-from agl.core import fresh
+from agl.core import caching
 from agl.core.shipped import read_toml
 from companion.models import ModelVersion
 from companion.reader import learning, resources
@@ -50,7 +50,7 @@ def test_corrections_of_one_phrasing_fix_unseen_lines_until_rolled_back(
     manager.post(PAGE)
     assert "being retrained already" in manager.post(PAGE)
     run_jobs()
-    fresh.forget_all()
+    caching.clear_all()
     assert all(found(api))
     assert not any(found(other_api))
     assert not is_tsundere(api, "I cleaned the boat today")

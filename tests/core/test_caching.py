@@ -2,13 +2,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from agl.core import fresh
+from agl.core import caching
 
 
 @pytest.fixture
 def clock(monkeypatch):
     clock = SimpleNamespace(now=0, monotonic=lambda: clock.now)
-    monkeypatch.setattr(fresh, "time", clock)
+    monkeypatch.setattr(caching, "time", clock)
     return clock
 
 
@@ -18,7 +18,7 @@ def test_others_use_the_old_value_during_a_reload_unless_it_has_expired(
 ):
     values, seen = iter(["first", "second", "third"]), []
 
-    @fresh.Fresh
+    @caching.ttl_cache
     def load(key):
         if (value := next(values)) == "second":
             seen.append(load(key))
@@ -31,7 +31,7 @@ def test_others_use_the_old_value_during_a_reload_unless_it_has_expired(
 
 def test_what_has_gone_is_forgotten_as_soon_as_that_is_known(clock):
     rows = {"key": "value"}
-    load = fresh.Fresh(rows.get)
+    load = caching.ttl_cache(rows.get)
     load("key")
     rows.clear()
     clock.now = 0.8
