@@ -36,7 +36,7 @@ from companion.models import (
 )
 from companion.services import messages
 from companion.services.review import queue, verdicts
-from companion.services.turns import Sent
+from companion.services.turns import IncomingMessage
 
 MESSAGES, PLAYERS, FLAGS, ITEMS, VERDICTS = 1_000_000, 20_000, 200_000, 50_000, 20_000
 RUNS = 5
@@ -82,10 +82,10 @@ def multiply(model: type[models.Model], count: int, **changed: str) -> None:
 def fill() -> None:
     game = Game.objects.create(slug="large", name="Large")
     Game.objects.create(slug="small", name="Small")
-    message = messages.send(game, Sent("seed", "You stupid idiot", wants_reply=False), 0)
+    message = messages.send(game, IncomingMessage("seed", "You stupid idiot", wants_reply=False), 0)
     messages.report(message, "")
     item = ReviewItem.objects.get()
-    verdicts.give(verdicts.Seen(item.pk, 0, message.pk), Correction(), "staff")
+    verdicts.give(verdicts.ShownItem(item.pk, 0, message.pk), Correction(), "staff")
 
     def uuid(number: str) -> str:
         return f"lpad(to_hex({number}), 32, '0')::uuid"

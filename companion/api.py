@@ -22,14 +22,14 @@ from companion.schemas import (
     ReportReceipt,
 )
 from companion.services import characters, messages
-from companion.services.turns import Sent
+from companion.services.turns import IncomingMessage
 
 
 class Analysis(RootModel[Reading]):
     """How one line was read."""
 
 
-class AnalyzeView(ApiView):
+class AnalyzeLineView(ApiView):
     @extend_schema(request=LineRequest, responses=Analysis)
     def post(self, request: Request) -> Response:
         """Read one line locally. Nothing is stored."""
@@ -48,7 +48,7 @@ class MessagesView(ApiView):
             raise invalid("player_id", "This field is required.", "required")
         if body.speaker is Speaker.CHARACTER:
             self.caller.require_server("speak as a character")
-        sent = Sent(
+        sent = IncomingMessage(
             player_id, body.text, body.speaker, body.character, body.message_id or "", body.reply
         )
         return _answer(messages.send(self.caller.game, sent, body.wait_ms))
@@ -61,7 +61,7 @@ class MessageView(ApiView):
         return _answer(messages.deliver(self.caller.get(messages.posted(), id)))
 
 
-class ReportView(ApiView):
+class ReportMessageView(ApiView):
     @extend_schema(request=MisreadingReport, responses=ReportReceipt)
     def post(self, request: Request, id: UUID) -> Response:
         """Tell staff that a line was misread. Reporting it again only replaces the comment."""

@@ -5,15 +5,15 @@ from django.db.models import QuerySet
 
 from agl.core import registry
 from agl.core.models import Game, Player
-from companion import content, reader
+from companion import reader, resources
 from companion.models import Conversation, Message
 from companion.services import affection, characters
-from companion.services.review import upkeep
+from companion.services.review import maintenance
 
 registry.audits.register("affection")(affection.audit)
-registry.seeds.register("reviewers")(upkeep.add_reviewer_group)
-registry.exporters.register("review")(upkeep.export)
-registry.erasers.register("review")(upkeep.erase)
+registry.seeds.register("reviewers")(maintenance.add_reviewer_group)
+registry.exporters.register("review")(maintenance.export)
+registry.erasers.register("review")(maintenance.erase)
 
 
 @registry.seeds.register("companion")
@@ -24,7 +24,7 @@ def add_default_character() -> None:
 @registry.warm_ups.register("companion")
 def warm_up() -> None:
     reader.warm_up()
-    content.cues()
+    resources.cues()
 
 
 @registry.expired_rows.register("messages")
@@ -33,7 +33,7 @@ def old_messages(game: Game, cutoff: datetime) -> QuerySet[Message]:
 
 
 # After the messages, whose going is what empties them.
-registry.expired_rows.register("review items")(upkeep.emptied_items)
+registry.expired_rows.register("review items")(maintenance.emptied_items)
 
 
 @registry.exporters.register("companion")

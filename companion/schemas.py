@@ -15,13 +15,13 @@ from agl.core.api.schemas import (
     WaitMs,
     refinement_of,
 )
-from companion.content import DEFAULT_CHARACTER
 from companion.domain.affection import Reason, Stage, clamp
 from companion.domain.labels import Labels
 from companion.domain.loops import LoopReport
 from companion.domain.persona import MAX_LINE_LENGTH
 from companion.domain.reading import Reading, Speaker
 from companion.models import AffectionEntry, Message
+from companion.resources import DEFAULT_CHARACTER
 
 DEFAULT_WAIT_MS = 8000
 # Zero-width and filler characters, which `str.strip` leaves.

@@ -3,10 +3,10 @@ from django.urls import include, path
 from companion import api
 
 routes = [
-    path("analyze", api.AnalyzeView.as_view()),
+    path("analyze", api.AnalyzeLineView.as_view()),
     path("messages", api.MessagesView.as_view()),
     path("messages/<uuid:id>", api.MessageView.as_view()),
-    path("messages/<uuid:id>/report", api.ReportView.as_view()),
+    path("messages/<uuid:id>/report", api.ReportMessageView.as_view()),
     path("players/<player:player_id>/affection", api.AffectionView.as_view()),
 ]
 

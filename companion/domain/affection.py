@@ -49,7 +49,7 @@ class Reason(StrEnum):
 
 
 @dataclass(frozen=True)
-class Change:
+class AffectionDelta:
     amount: int
     reason: Reason
 
@@ -73,7 +73,7 @@ def clamp(level: int) -> int:
     return max(LOWEST, min(HIGHEST, level))
 
 
-def change_for(turn: Turn, circumstances: Circumstances) -> Change | None:
+def change_for(turn: Turn, circumstances: Circumstances) -> AffectionDelta | None:
     """What the line earns or costs. History softens a change but never reverses it."""
     if (pull := _pull(turn)) is None:
         return None
@@ -84,7 +84,7 @@ def change_for(turn: Turn, circumstances: Circumstances) -> Change | None:
     else:
         loss = max(1, round(-smoothed * (1 - circumstances.damping)))
         amount = -min(loss, MOST_IN_A_TURN, circumstances.level - LOWEST)
-    return Change(amount, pull.reason) if amount else None
+    return AffectionDelta(amount, pull.reason) if amount else None
 
 
 def momentum_of(earlier: Sequence[Turn]) -> float:
@@ -93,7 +93,7 @@ def momentum_of(earlier: Sequence[Turn]) -> float:
     return sum(pull.amount for pull in pulls if pull) / SMOOTHED_OVER
 
 
-def _pull(turn: Turn) -> Change | None:
+def _pull(turn: Turn) -> AffectionDelta | None:
     """What the line would be worth by itself."""
     reading = turn.reading
     if not turn.is_players or reading.is_crisis or turn.intent is Intent.UNSUPPORTED:
@@ -103,20 +103,24 @@ def _pull(turn: Turn) -> Change | None:
     if reading.is_abusive or reading.is_threat or turn.intent in _WORTHLESS:
         return None
     if reading.tsundere.is_tsundere:
-        return Change(max(1, min(3, reading.tsundere.affection_adjustment)), Reason.TSUNDERE)
+        return AffectionDelta(
+            max(1, min(3, reading.tsundere.affection_adjustment)), Reason.TSUNDERE
+        )
     if clear_polarity(reading) is not Polarity.POSITIVE:
         return None
     if reading.target is Target.CHARACTER or turn.intent in _FOR_HER:
-        return Change(2 + round(4 * abs(reading.adjusted_sentiment.score)), Reason.KIND_WORDS)
-    return Change(2, Reason.SHARED_JOY)
+        return AffectionDelta(
+            2 + round(4 * abs(reading.adjusted_sentiment.score)), Reason.KIND_WORDS
+        )
+    return AffectionDelta(2, Reason.SHARED_JOY)
 
 
-def _cost(turn: Turn) -> Change | None:
+def _cost(turn: Turn) -> AffectionDelta | None:
     reading = turn.reading
     if reading.is_threat:
-        return Change(-MOST_IN_A_TURN, Reason.THREAT)
+        return AffectionDelta(-MOST_IN_A_TURN, Reason.THREAT)
     if reading.is_abusive:
-        return Change(-5 - round(4 * reading.intensity), Reason.ABUSE)
+        return AffectionDelta(-5 - round(4 * reading.intensity), Reason.ABUSE)
     if reading.farewell.is_farewell:
         return None
-    return Change(-2 - round(3 * abs(reading.adjusted_sentiment.score)), Reason.HARSH_WORDS)
+    return AffectionDelta(-2 - round(3 * abs(reading.adjusted_sentiment.score)), Reason.HARSH_WORDS)

@@ -43,7 +43,7 @@ class Intervention(StrEnum):
     CHANGE_TOPIC = "change_topic"
 
 
-class Outcome(StrEnum):
+class LoopOutcome(StrEnum):
     ONGOING = "ongoing"
     TOPIC_CHANGE = "topic_change"
     APOLOGY = "apology"
@@ -58,13 +58,13 @@ class Loop:
     criteria: tuple[Criterion, ...]
     severity: float
     intervention: Intervention
-    outcome: Outcome = Outcome.ONGOING
+    outcome: LoopOutcome = LoopOutcome.ONGOING
     cost: int = 0
     recovered: int = 0
 
     @property
     def is_ongoing(self) -> bool:
-        return self.outcome is Outcome.ONGOING
+        return self.outcome is LoopOutcome.ONGOING
 
     @property
     def duration(self) -> int:
@@ -91,7 +91,7 @@ class LoopReport:
     loop_duration: int = 0
     suggested_intervention: str = ""
     affection_recovery_suggestion: int = 0
-    outcome: Outcome | None = None  # set on the line that ends a loop
+    outcome: LoopOutcome | None = None  # set on the line that ends a loop
 
     @classmethod
     def of(cls, loop: Loop | None, *, just_ended: bool) -> "LoopReport":
@@ -104,9 +104,9 @@ class LoopReport:
         return cls(True, loop.severity, loop.criteria, loop.duration, loop.intervention, owed)
 
 
-def detect(sitting: Sequence[Turn]) -> Loop | None:
+def detect(session: Sequence[Turn]) -> Loop | None:
     """The loop that these lines are in, as of each speaker's latest line."""
-    turns = sitting[-WINDOW:]
+    turns = session[-WINDOW:]
     evidence = {
         Criterion.REPEATED_PHRASE: [t for who in Speaker for t in _repeated_phrase(turns, who)],
         Criterion.SUSTAINED_NEGATIVITY: [t for who in Speaker for t in _sour_run(turns, who)],
@@ -128,12 +128,12 @@ def detect(sitting: Sequence[Turn]) -> Loop | None:
     )
 
 
-def follow(loop: Loop, sitting: Sequence[Turn]) -> Loop:
-    """An ongoing loop after one more line, the last of the sitting."""
-    turn = sitting[-1]
+def follow(loop: Loop, session: Sequence[Turn]) -> Loop:
+    """An ongoing loop after one more line, the last of the session."""
+    turn = session[-1]
     loop = replace(loop, last_position=turn.position, cost=loop.cost - min(0, turn.earned))
-    if (found := detect(sitting)) is None:
-        return replace(loop, outcome=_way_out(loop, sitting))
+    if (found := detect(session)) is None:
+        return replace(loop, outcome=_way_out(loop, session))
     return replace(
         loop,
         criteria=tuple(c for c in Criterion if c in loop.criteria or c in found.criteria),
@@ -220,20 +220,20 @@ def _intervention(evidence: Sequence[Turn]) -> Intervention:
     return Intervention.CHANGE_TOPIC
 
 
-def _way_out(loop: Loop, sitting: Sequence[Turn]) -> Outcome:
-    turn, lines = sitting[-1], said_by(Speaker.PLAYER, sitting)
+def _way_out(loop: Loop, session: Sequence[Turn]) -> LoopOutcome:
+    turn, lines = session[-1], said_by(Speaker.PLAYER, session)
     if not turn.is_players:
         is_hers = loop.intervention in (Intervention.STAY_IN_CONVERSATION, Intervention.SOFTEN_TONE)
         has_eased = not (turn.is_sour or turn.reading.farewell.is_farewell)
-        return Outcome.CALMED if is_hers and has_eased else Outcome.ONGOING
+        return LoopOutcome.CALMED if is_hers and has_eased else LoopOutcome.ONGOING
     if turn.is_sour:
-        return Outcome.ONGOING
+        return LoopOutcome.ONGOING
     if turn.reading.farewell.is_farewell:
-        return Outcome.PLAYER_LEFT
+        return LoopOutcome.PLAYER_LEFT
     if turn.intent is Intent.APOLOGY:
-        return Outcome.APOLOGY
+        return LoopOutcome.APOLOGY
     during = [line for line in lines[:-1] if line.position >= loop.first_position]
     if turn.intent not in _NO_TOPIC and all(turn.likeness(t) < NEW_TOPIC_BELOW for t in during):
-        return Outcome.TOPIC_CHANGE
+        return LoopOutcome.TOPIC_CHANGE
     is_calm = not any(line.is_sour for line in lines[-CALM_LINES:])
-    return Outcome.CALMED if is_calm else Outcome.ONGOING
+    return LoopOutcome.CALMED if is_calm else LoopOutcome.ONGOING

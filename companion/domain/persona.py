@@ -9,9 +9,9 @@ from pydantic import StringConstraints, TypeAdapter, ValidationError
 from agl.text.line import Line
 from agl.text.phrases import PhraseMatcher
 from companion.domain.affection import Stage
+from companion.domain.context import NewsKind
 from companion.domain.languages import LANGUAGES
 from companion.domain.reading import Profile, ProfileError
-from companion.domain.scene import NewsKind
 from companion.domain.templates import ANY_STAGE, BANDS, COUNT, OCCASIONS, Bank
 
 T = TypeVar("T")

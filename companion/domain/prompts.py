@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from companion.domain.context import ReplyContext
 from companion.domain.intents import Intent
 from companion.domain.persona import Persona
-from companion.domain.scene import Scene
 
 HISTORY_LINES = 12
 HISTORY_LINE_LENGTH = 400
@@ -26,19 +26,21 @@ class Prompt:
         return f"{self.instructions}\n\n{self.conversation}"
 
 
-def build_prompt(scene: Scene, persona: Persona, wording: Wording, crisis_contacts: str) -> Prompt:
+def build_prompt(
+    context: ReplyContext, persona: Persona, wording: Wording, crisis_contacts: str
+) -> Prompt:
     frame = wording["frame"]
-    guidance = "\n".join(f"- {point}" for point in _guidance(scene, wording, crisis_contacts))
+    guidance = "\n".join(f"- {point}" for point in _guidance(context, wording, crisis_contacts))
     sections = (
         frame["role"].format(name=persona.name),
         persona.description,
-        frame["stage"].format(stage=scene.stage),
-        persona.stage_prompts.get(scene.stage) or wording["stage"][scene.stage],
+        frame["stage"].format(stage=context.stage),
+        persona.stage_prompts.get(context.stage) or wording["stage"][context.stage],
         _manner(persona, frame),
         frame["rules"],
         frame["guidance"].format(points=guidance),
     )
-    return Prompt("\n\n".join(part.strip() for part in sections if part), _conversation(scene))
+    return Prompt("\n\n".join(part.strip() for part in sections if part), _conversation(context))
 
 
 def _manner(persona: Persona, frame: Mapping[str, str]) -> str:
@@ -51,36 +53,36 @@ def _manner(persona: Persona, frame: Mapping[str, str]) -> str:
     return "\n".join(parts)
 
 
-def _guidance(scene: Scene, wording: Wording, crisis_contacts: str) -> Iterator[str]:
-    turn, reading, line = scene.turn, scene.turn.reading, wording["line"]
-    yield wording["language"][scene.language]
+def _guidance(context: ReplyContext, wording: Wording, crisis_contacts: str) -> Iterator[str]:
+    turn, reading, line = context.turn, context.turn.reading, wording["line"]
+    yield wording["language"][context.language]
     if reading.is_crisis and turn.is_players:
         yield line["crisis"].format(contacts=crisis_contacts)
         return
-    if scene.follows_crisis:
+    if context.follows_crisis:
         yield line["aftercare"]
     if turn.is_players:
-        yield from _about_players_line(scene, line)
+        yield from _about_players_line(context, line)
     elif reading.farewell.is_farewell and not reading.farewell.is_conversation_ending:
         yield line["own_farewell"]
     elif reading.tsundere.is_tsundere:
         yield line["own_tsundere"]
     if turn.is_players and reading.farewell.is_farewell:
         return  # Nothing else may give her a reason to keep the player talking.
-    if scene.intervention:
-        yield wording["loop"][scene.intervention]
-    elif scene.has_left_loop:
+    if context.intervention:
+        yield wording["loop"][context.intervention]
+    elif context.has_left_loop:
         yield wording["loop"]["ended"]
-    if scene.mood:
-        strength = "strongly" if scene.mood.intensity >= 0.7 else "somewhat"
-        yield wording["game"]["mood"].format(strength=strength, emotion=scene.mood.emotion)
-    if scene.news:
-        what = wording["game"][scene.news.kind].format(count=scene.news.count)
+    if context.mood:
+        strength = "strongly" if context.mood.intensity >= 0.7 else "somewhat"
+        yield wording["game"]["mood"].format(strength=strength, emotion=context.mood.emotion)
+    if context.news:
+        what = wording["game"][context.news.kind].format(count=context.news.count)
         yield wording["game"]["remark"].format(what=what)
 
 
-def _about_players_line(scene: Scene, line: Mapping[str, str]) -> Iterator[str]:
-    turn, reading = scene.turn, scene.turn.reading
+def _about_players_line(context: ReplyContext, line: Mapping[str, str]) -> Iterator[str]:
+    turn, reading = context.turn, context.turn.reading
     if turn.intent in (Intent.UNSUPPORTED, Intent.LEWD):
         yield line[turn.intent]
     if reading.tsundere.is_tsundere:
@@ -93,13 +95,13 @@ def _about_players_line(scene: Scene, line: Mapping[str, str]) -> Iterator[str]:
         yield line["farewell"]
 
 
-def _conversation(scene: Scene) -> str:
+def _conversation(context: ReplyContext) -> str:
     history = [
         {"speaker": turn.speaker, "text": turn.text[:HISTORY_LINE_LENGTH]}
-        for turn in scene.earlier[-HISTORY_LINES:]
+        for turn in context.earlier[-HISTORY_LINES:]
         if not turn.is_provisional
     ]
-    latest = {"speaker": scene.turn.speaker, "text": scene.turn.text}
+    latest = {"speaker": context.turn.speaker, "text": context.turn.text}
     data = json.dumps({"history": history, "latest": latest}, ensure_ascii=False)
     # With no angle bracket left inside, no line can close the tag and speak outside it.
     escaped = data.replace("<", r"\u003c").replace(">", r"\u003e")

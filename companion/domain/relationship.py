@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from companion.domain import affection, loops
-from companion.domain.affection import Change, Circumstances, Reason, clamp
-from companion.domain.loops import Loop, LoopReport, Outcome
+from companion.domain.affection import AffectionDelta, Circumstances, Reason, clamp
+from companion.domain.loops import Loop, LoopOutcome, LoopReport
 from companion.domain.reading import Speaker
-from companion.domain.turns import Turn, current_sitting, said_by
+from companion.domain.turns import Turn, current_session, said_by
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Relationship:
 class Step:
     after: Relationship
     turn: Turn  # with what it earned
-    changes: tuple[Change, ...]
+    changes: tuple[AffectionDelta, ...]
     circumstances: Circumstances
     began_loop: bool
     report: LoopReport
@@ -52,16 +52,16 @@ class Step:
 
 def advance(before: Relationship, earlier: Sequence[Turn], turn: Turn, times_said: int = 0) -> Step:
     """Take one more line. `times_said` counts its earlier uses, beyond those in `earlier` too."""
-    sitting = current_sitting([*earlier, turn])[:-1]
+    session = current_session([*earlier, turn])[:-1]
     loop = before.loop
     was_looping = loop is not None and loop.is_ongoing
-    if loop and loop.is_ongoing and not sitting:
-        loop = replace(loop, outcome=Outcome.PLAYER_LEFT)
+    if loop and loop.is_ongoing and not session:
+        loop = replace(loop, outcome=LoopOutcome.PLAYER_LEFT)
 
     alike = sum(turn.is_like(line) for line in said_by(Speaker.PLAYER, earlier))
     circumstances = Circumstances(
         level=before.level,
-        momentum=affection.momentum_of(sitting),
+        momentum=affection.momentum_of(session),
         repeats=max(times_said, alike),
         damping=loop.damping if loop else 0.0,
         allowance=affection.MOST_IN_A_DAY - before.gained_today,
@@ -71,14 +71,14 @@ def advance(before: Relationship, earlier: Sequence[Turn], turn: Turn, times_sai
 
     began_loop = False
     if loop and loop.is_ongoing:
-        loop = loops.follow(loop, [*sitting, turn])
-    elif found := loops.detect([*_since(loop, sitting), turn]):
+        loop = loops.follow(loop, [*session, turn])
+    elif found := loops.detect([*_since(loop, session), turn]):
         loop, began_loop = found, True
 
     if loop:
-        due = loops.recovery_for(loop, [*sitting, turn], repeats=circumstances.repeats)
+        due = loops.recovery_for(loop, [*session, turn], repeats=circumstances.repeats)
         if recovery := min(due, circumstances.room_to_gain - max(0, turn.earned)):
-            changes.append(Change(recovery, Reason.LOOP_RECOVERY))
+            changes.append(AffectionDelta(recovery, Reason.LOOP_RECOVERY))
             loop = replace(loop, recovered=loop.recovered + recovery)
 
     delta = sum(change.amount for change in changes)

@@ -1,8 +1,8 @@
 """When she may bring up what happened in the game."""
 
+from companion.domain.context import News, NewsKind, ReplyContext
 from companion.domain.intents import Intent
 from companion.domain.loops import Intervention
-from companion.domain.scene import News, NewsKind, Scene
 
 _SMALL_TALK = {
     Intent.CHAT,
@@ -32,14 +32,14 @@ _OPEN_TO_GOOD_NEWS = _SMALL_TALK | {
 }
 
 
-def is_open_to_news(scene: Scene) -> bool:
+def is_open_to_news(context: ReplyContext) -> bool:
     """Whether any news could be brought up now."""
     return (
-        scene.turn.is_players
-        and scene.turn.intent in _OPEN_TO_BAD_NEWS | _OPEN_TO_GOOD_NEWS
-        and scene.topic is None
-        and scene.intervention in (None, Intervention.OFFER_SUPPORT)
-        and not scene.follows_crisis
+        context.turn.is_players
+        and context.turn.intent in _OPEN_TO_BAD_NEWS | _OPEN_TO_GOOD_NEWS
+        and context.topic is None
+        and context.intervention in (None, Intervention.OFFER_SUPPORT)
+        and not context.follows_crisis
     )
 
 

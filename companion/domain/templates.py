@@ -6,10 +6,10 @@ from enum import StrEnum
 from random import Random
 
 from companion.domain.affection import Stage
+from companion.domain.context import NewsKind, ReplyContext
 from companion.domain.intents import TROUBLES, Intent
 from companion.domain.loops import Intervention
 from companion.domain.reading import Speaker
-from companion.domain.scene import NewsKind, Scene
 from companion.domain.turns import said_by
 
 NO_REPEAT_WITHIN = 10
@@ -29,7 +29,7 @@ LOW_MOOD = -0.2
 Bank = Mapping[str, Mapping[str, Mapping[str, Sequence[str]]]]
 
 
-class Moment(StrEnum):
+class Situation(StrEnum):
     """Occasions that come from the conversation as a whole, not from one line."""
 
     AFTERCARE = "aftercare"
@@ -40,7 +40,7 @@ class Moment(StrEnum):
     LOW_MOOD = "low_mood"
 
 
-OCCASIONS = frozenset({*Intent, *Moment, *NewsKind} - {Intent.CRISIS})
+OCCASIONS = frozenset({*Intent, *Situation, *NewsKind} - {Intent.CRISIS})
 
 # Whatever the conversation has come to, these get their own answer.
 _NEVER_STEERED = {
@@ -77,7 +77,7 @@ class Occasion:
 
 
 @dataclass(frozen=True)
-class Script:
+class OccasionTable:
     """What all characters share: how occasions relate, and plain lines for an empty bank."""
 
     occasions: Mapping[str, Occasion]
@@ -85,7 +85,7 @@ class Script:
 
 
 @dataclass(frozen=True)
-class Template:
+class ReplyTemplate:
     text: str
     emotion: str
     occasion: str
@@ -94,11 +94,13 @@ class Template:
 _TOPIC = Occasion("cheerful", "excited", Intent.CHAT)
 
 
-def choose(scene: Scene, bank: Bank, script: Script, random: Random) -> Template:
+def choose(
+    context: ReplyContext, bank: Bank, script: OccasionTable, random: Random
+) -> ReplyTemplate:
     """The most fitting line that she has not used lately, or failing that, the stalest."""
-    said = [turn.text for turn in said_by(Speaker.CHARACTER, scene.earlier)]
+    said = [turn.text for turn in said_by(Speaker.CHARACTER, context.earlier)]
     lately = said[-NO_REPEAT_WITHIN:]
-    shelves = list(_shelves(scene, bank, script)) or list(_shelves(scene, script.plain, script))
+    shelves = list(_shelves(context, bank, script)) or list(_shelves(context, script.plain, script))
     for shelf in shelves:
         if fresh := [template for template in shelf if template.text not in lately]:
             unheard = [template for template in fresh if template.text not in said]
@@ -107,46 +109,48 @@ def choose(scene: Scene, bank: Bank, script: Script, random: Random) -> Template
     return min((t for shelf in shelves for t in shelf), key=lambda t: last_used[t.text])
 
 
-def _occasions(scene: Scene) -> Iterator[str]:
+def _occasions(context: ReplyContext) -> Iterator[str]:
     """What to answer, the most pressing first."""
-    intent, intervention = scene.turn.intent, scene.intervention
+    intent, intervention = context.turn.intent, context.intervention
     if intent not in _NEVER_STEERED:
-        if scene.follows_crisis and scene.topic is None:
-            yield Moment.AFTERCARE
+        if context.follows_crisis and context.topic is None:
+            yield Situation.AFTERCARE
         if intervention is Intervention.STAY_IN_CONVERSATION:
-            yield Moment.LOOP_STAY
+            yield Situation.LOOP_STAY
         elif intervention is Intervention.SET_BOUNDARY and intent in _HARSH:
-            yield Moment.BOUNDARY
+            yield Situation.BOUNDARY
         elif intervention is Intervention.OFFER_SUPPORT and intent in _STILL_LOW:
-            yield Moment.LOOP_SUPPORT
+            yield Situation.LOOP_SUPPORT
         elif intervention in _STUCK and intent not in TROUBLES:
-            yield Moment.LOOP_BREAK
-    if scene.news:
-        yield scene.news.kind
-    if scene.topic and intent in _OPEN_TO_TOPIC:
-        yield scene.topic
+            yield Situation.LOOP_BREAK
+    if context.news:
+        yield context.news.kind
+    if context.topic and intent in _OPEN_TO_TOPIC:
+        yield context.topic
     if (
         intent in (Intent.GREETING, Intent.HOMECOMING)
-        and scene.mood
-        and scene.mood.valence <= LOW_MOOD
+        and context.mood
+        and context.mood.valence <= LOW_MOOD
     ):
-        yield Moment.LOW_MOOD
+        yield Situation.LOW_MOOD
     yield intent
 
 
-def _shelves(scene: Scene, bank: Bank, script: Script) -> Iterator[list[Template]]:
-    names = list(_occasions(scene))
+def _shelves(
+    context: ReplyContext, bank: Bank, script: OccasionTable
+) -> Iterator[list[ReplyTemplate]]:
+    names = list(_occasions(context))
     while (name := script.occasions[names[-1]].otherwise) and name not in names:
         names.append(name)
-    count = str(scene.news.count) if scene.news else ""
+    count = str(context.news.count) if context.news else ""
     for name in names:
-        emotion = script.occasions.get(name, _TOPIC).emotion_at(scene.stage)
-        by_stage = bank.get(scene.language, {}).get(name, {})
-        groups = [by_stage.get(key, ()) for key in (scene.stage, BANDS[scene.stage], ANY_STAGE)]
-        if name == scene.topic and scene.turn.intent in _ASKING:
+        emotion = script.occasions.get(name, _TOPIC).emotion_at(context.stage)
+        by_stage = bank.get(context.language, {}).get(name, {})
+        groups = [by_stage.get(key, ()) for key in (context.stage, BANDS[context.stage], ANY_STAGE)]
+        if name == context.topic and context.turn.intent in _ASKING:
             # Stage lines only react to the topic; a question wants her views, favourite first.
             views = groups.pop()
-            favourite = views[:1] if scene.turn.intent in _AFTER_A_FAVOURITE else ()
+            favourite = views[:1] if context.turn.intent in _AFTER_A_FAVOURITE else ()
             groups = [favourite, views, *groups]
         for lines in filter(None, groups):
-            yield [Template(line.replace(COUNT, count), emotion, name) for line in lines]
+            yield [ReplyTemplate(line.replace(COUNT, count), emotion, name) for line in lines]

@@ -11,7 +11,7 @@ from itertools import pairwise
 from companion.domain.intents import TROUBLES, Intent, clear_polarity
 from companion.domain.reading import Polarity, Reading, Speaker, Target
 
-SITTING_GAP = timedelta(minutes=30)
+SESSION_GAP = timedelta(minutes=30)
 ALIKE = 0.6
 
 # "Sorry I hurt you" and "I missed you" are unhappy and aimed at her, yet they are kind.
@@ -75,10 +75,10 @@ def said_by(speaker: Speaker, turns: Iterable[Turn]) -> list[Turn]:
     return [turn for turn in turns if turn.speaker is speaker]
 
 
-def current_sitting(turns: Sequence[Turn]) -> list[Turn]:
+def current_session(turns: Sequence[Turn]) -> list[Turn]:
     """The turns since the last long silence, oldest first."""
     start = 0
     for index, (earlier, later) in enumerate(pairwise(turns), start=1):
-        if later.at - earlier.at > SITTING_GAP:
+        if later.at - earlier.at > SESSION_GAP:
             start = index
     return list(turns[start:])

@@ -14,7 +14,7 @@ from companion.domain.summary import summarise
 from companion.models import Message
 from companion.schemas import MessageRequest
 from companion.services import characters, messages
-from companion.services.turns import Sent
+from companion.services.turns import IncomingMessage
 
 QUIT = "/quit"
 
@@ -41,7 +41,7 @@ class TerminalChat:
             problem = error_items(error)[0]
             self.console.print(f"{problem.attr}: {problem.detail}", style="red")
             return
-        sent = Sent(self.player_id, body.text, character=self.character)
+        sent = IncomingMessage(self.player_id, body.text, character=self.character)
         message = messages.send(self.game, sent, body.wait_ms)
         line = Text.assemble((f"{self.name}> ", "bold magenta"), message.reply.text)
         self.console.print(line, soft_wrap=True)

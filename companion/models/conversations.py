@@ -8,7 +8,7 @@ from agl.core.ids import new_id
 from agl.core.models import Game, Player
 from companion.domain import affection
 from companion.domain.affection import Reason, Stage
-from companion.domain.loops import Criterion, Intervention, Loop, Outcome
+from companion.domain.loops import Criterion, Intervention, Loop, LoopOutcome
 
 
 class Conversation(models.Model):
@@ -62,7 +62,7 @@ class SentimentLoop(models.Model):
     criteria = models.JSONField()
     severity = models.FloatField()
     intervention = models.CharField(max_length=32, choices=choices_of(Intervention))
-    outcome = models.CharField(max_length=32, choices=choices_of(Outcome))
+    outcome = models.CharField(max_length=32, choices=choices_of(LoopOutcome))
     cost = models.PositiveIntegerField(help_text="Affection lost in the loop.")
     recovered = models.PositiveIntegerField(help_text="Affection returned since.")
     created_at = models.DateTimeField("detected at", default=timezone.now)
@@ -85,7 +85,7 @@ class SentimentLoop(models.Model):
             tuple(map(Criterion, self.criteria)),
             self.severity,
             Intervention(self.intervention),
-            Outcome(self.outcome),
+            LoopOutcome(self.outcome),
             self.cost,
             self.recovered,
         )

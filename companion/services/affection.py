@@ -11,8 +11,8 @@ from django.db.models import F, Sum
 
 from agl.core import players
 from agl.text.line import Line
-from companion import content
-from companion.domain.affection import START, Change, Circumstances, Reason
+from companion import resources
+from companion.domain.affection import START, AffectionDelta, Circumstances, Reason
 from companion.domain.intents import intent_of
 from companion.domain.reading import Reading, Speaker
 from companion.domain.relationship import Relationship, Repair, repair_for
@@ -20,7 +20,7 @@ from companion.models import AffectionEntry, Conversation, Message
 
 
 def post(
-    conversation: Conversation, message: Message, changes: Iterable[Change]
+    conversation: Conversation, message: Message, changes: Iterable[AffectionDelta]
 ) -> list[AffectionEntry]:
     """Move the level, and return the entries for it. The caller holds the lock, and saves both."""
     entries = []
@@ -92,14 +92,16 @@ def _reread(message: Message, corrected: Reading | None, reason: Reason) -> int:
     if message.day == conversation.gain_date:
         conversation.gained = now.gained_today
     if amount := now.level - conversation.level:
-        AffectionEntry.objects.bulk_create(post(conversation, message, [Change(amount, reason)]))
+        AffectionEntry.objects.bulk_create(
+            post(conversation, message, [AffectionDelta(amount, reason)])
+        )
     conversation.save(update_fields=["level", "gained"])
     return amount
 
 
 def _repair_for(message: Message, now: Relationship) -> Repair:
     turn = message.to_turn()
-    intent = intent_of(Line.of(turn.text), turn.reading, content.cues())
+    intent = intent_of(Line.of(turn.text), turn.reading, resources.cues())
     then = Circumstances(**message.circumstances)
     then = replace(then, repeats=max(then.repeats, message.times_said_before()))
     return repair_for(replace(turn, intent=intent), then, now)

@@ -9,19 +9,19 @@ from django.utils import timezone
 from agl.core.api.errors import invalid
 from agl.core.caching import ttl_cache
 from agl.core.models import Game
-from companion import content
+from companion import resources
 from companion.domain.persona import Persona
 from companion.domain.reading import Correction, Reading, Speaker
 from companion.models import Character, CrisisContacts
 from companion.reader import Adaptation, read
-from companion.services.review import lessons
+from companion.services.review import corrections
 
 
 def get_persona(game: Game, slug: str) -> Persona:
     if persona := find_persona(game, slug):
         return persona
     known = Character.objects.filter(_open_to(game.pk)).values_list("slug", flat=True)
-    listed = ", ".join(sorted({content.DEFAULT_CHARACTER, *known}))
+    listed = ", ".join(sorted({resources.DEFAULT_CHARACTER, *known}))
     raise invalid("character", f"There is no such character. Try: {listed}.", "unknown_character")
 
 
@@ -32,17 +32,17 @@ def find_persona(game: Game, slug: str) -> Persona | None:
 def read_line(game: Game, slug: str, text: str, speaker: Speaker) -> Reading:
     """Read a line with all that staff have taught the game."""
     persona = get_persona(game, slug)
-    correction = lessons.correction_for(game, slug, speaker, text)
-    return read_with(persona, text, speaker, correction, lessons.adaptation_for(game))
+    correction = corrections.correction_for(game, slug, speaker, text)
+    return read_with(persona, text, speaker, correction, corrections.adaptation_for(game))
 
 
 def read_template(game: Game, slug: str, text: str) -> Reading:
     """As `read_line`, for her own ready-made lines, which come round again and again."""
     speaker = Speaker.CHARACTER
-    was_judged = lessons.has_judged_her((game.pk, slug))
-    correction = lessons.correction_for(game, slug, speaker, text) if was_judged else None
+    was_judged = corrections.has_judged_her((game.pk, slug))
+    correction = corrections.correction_for(game, slug, speaker, text) if was_judged else None
     return _read_once(
-        get_persona(game, slug), text, speaker, correction, lessons.adaptation_for(game)
+        get_persona(game, slug), text, speaker, correction, corrections.adaptation_for(game)
     )
 
 
@@ -63,20 +63,22 @@ _read_once = lru_cache(maxsize=4096)(read_with)
 def install_default() -> Character:
     """Store Mari for staff to edit, unless she is there already."""
     character, _ = Character.objects.get_or_create(
-        game=None, slug=content.DEFAULT_CHARACTER, defaults=content.default_character()
+        game=None, slug=resources.DEFAULT_CHARACTER, defaults=resources.default_character()
     )
     return character
 
 
 def restore_default(selected: QuerySet[Character]) -> int:
-    copies = selected.filter(slug=content.DEFAULT_CHARACTER)
-    return copies.update(updated_at=timezone.now(), **content.default_character())
+    copies = selected.filter(slug=resources.DEFAULT_CHARACTER)
+    return copies.update(updated_at=timezone.now(), **resources.default_character())
 
 
 def crisis_contacts(game: Game, language: str) -> str:
     """The game's own in this language, or else in its other one, or else the shipped ones."""
     own = _contacts(game.pk)
-    return own.get(language) or " ".join(own.values()) or content.default_crisis_contacts(language)
+    return (
+        own.get(language) or " ".join(own.values()) or resources.default_crisis_contacts(language)
+    )
 
 
 @ttl_cache
@@ -91,7 +93,7 @@ def _persona(key: tuple[int, str]) -> Persona | None:
     versions = Character.objects.filter(_open_to(game_id), slug=slug).order_by(own_first)
     if version := versions.values_list("pk", "updated_at").first():
         return _compiled(*version)
-    return install_default().to_persona() if slug == content.DEFAULT_CHARACTER else None
+    return install_default().to_persona() if slug == resources.DEFAULT_CHARACTER else None
 
 
 @lru_cache(maxsize=64)

@@ -12,7 +12,7 @@ from companion.domain.languages import language_for
 from companion.models import Message
 from companion.services import characters, turns
 from companion.services.review import intake
-from companion.services.turns import Sent
+from companion.services.turns import IncomingMessage
 
 
 def posted() -> QuerySet[Message]:
@@ -21,11 +21,11 @@ def posted() -> QuerySet[Message]:
     return lines.select_related("game", "conversation", "reply")
 
 
-def send(game: Game, sent: Sent, wait_ms: int) -> Message:
+def send(game: Game, sent: IncomingMessage, wait_ms: int) -> Message:
     reading = characters.read_line(game, sent.character, sent.text, sent.speaker)
     with transaction.atomic():
         player = players.lock(game, sent.player_id)
-        message = _sent_before(player, sent) or turns.take(game, player, sent, reading)
+        message = _sent_before(player, sent) or turns.process_turn(game, player, sent, reading)
     if message.job_id and _is_undelivered(message):
         jobs.wait([message.job_id], wait_ms)
     return deliver(message)
@@ -62,7 +62,7 @@ def _is_undelivered(message: Message) -> bool:
     return message.refinement == Job.Status.PENDING and message.reply.is_provisional
 
 
-def _sent_before(player: Player, sent: Sent) -> Message | None:
+def _sent_before(player: Player, sent: IncomingMessage) -> Message | None:
     if not sent.message_id:
         return None
     # The exclusion repeats the index's condition, without which SQLite will not use it.

@@ -11,19 +11,19 @@ from agl.llm import provider
 from agl.llm.asking import Ask, ask
 from agl.llm.purposes import Fallback, InvalidReply, Purpose, fallback_of, reply_of
 from agl.llm.questions import Question, Turn
-from companion import content
+from companion import resources
 from companion.domain import templates
+from companion.domain.context import ReplyContext
 from companion.domain.labels import AnyCase, Labels
 from companion.domain.languages import language_for
 from companion.domain.persona import Persona
 from companion.domain.prompts import Prompt, build_prompt
 from companion.domain.reading import Speaker
-from companion.domain.scene import Scene
 from companion.models import Message
 from companion.services import affection, characters
 from companion.services.awareness import EMOTIONS, Awareness
 from companion.services.review import intake
-from companion.services.review.lessons import key_of
+from companion.services.review.corrections import key_of
 
 MAX_TOKENS = 400
 MAX_REPLY_LENGTH = 600
@@ -46,19 +46,21 @@ class _Spoken(NamedTuple):
     source: Message.Source
 
 
-def prompt_for(game: Game, scene: Scene, persona: Persona) -> Prompt:
-    contacts = characters.crisis_contacts(game, scene.language)
-    return build_prompt(scene, persona, content.wording(), contacts)
+def prompt_for(game: Game, context: ReplyContext, persona: Persona) -> Prompt:
+    contacts = characters.crisis_contacts(game, context.language)
+    return build_prompt(context, persona, resources.wording(), contacts)
 
 
-def answer(message: Message, scene: Scene, persona: Persona, awareness: Awareness) -> Message:
+def answer(
+    message: Message, context: ReplyContext, persona: Persona, awareness: Awareness
+) -> Message:
     """An unsaved reply to an unsaved message, with the model asked for a better one."""
     if message.is_crisis:
         spoken = _safety_line(message)
     else:
-        template = templates.choose(scene, persona.templates, content.script(), _random)
+        template = templates.choose(context, persona.templates, resources.script(), _random)
         spoken = _Spoken(template.text, template.emotion, Message.Source.TEMPLATE)
-        _ask_model(message, scene, persona)
+        _ask_model(message, context, persona)
     return Message(
         game=message.game,
         player=message.player,
@@ -67,7 +69,7 @@ def answer(message: Message, scene: Scene, persona: Persona, awareness: Awarenes
         speaker=Speaker.CHARACTER,
         created_at=message.created_at,
         level=message.level,
-        loop=message.loop if scene.loop.loop_detected else None,
+        loop=message.loop if context.loop.loop_detected else None,
         reply_to=message,
         is_provisional=message.job is not None,
         **_fields(message, spoken, awareness),
@@ -90,17 +92,17 @@ def _fields(message: Message, spoken: _Spoken, awareness: Awareness) -> dict[str
 def _safety_line(message: Message) -> _Spoken:
     language = language_for(message.text, message.current_reading, message.conversation.language)
     contacts = characters.crisis_contacts(message.game, language)
-    text = content.safety_reply(language, contacts, _random)
+    text = resources.safety_reply(language, contacts, _random)
     return _Spoken(text, SAFETY_EMOTION, Message.Source.SAFETY)
 
 
-def _ask_model(message: Message, scene: Scene, persona: Persona) -> None:
+def _ask_model(message: Message, context: ReplyContext, persona: Persona) -> None:
     if not provider.is_configured():  # `ask` would say the same, after the prompt was built
         message.fallback_reason = Fallback.NO_API_KEY
         return
-    prompt = prompt_for(message.game, scene, persona)
+    prompt = prompt_for(message.game, context, persona)
     question = Question(
-        system=f"{prompt.instructions}\n\n{content.wording()['frame']['labels'].strip()}",
+        system=f"{prompt.instructions}\n\n{resources.wording()['frame']['labels'].strip()}",
         messages=[Turn(role="user", content=prompt.conversation)],
         reply_schema=_REPLY_SCHEMA,
         max_tokens=MAX_TOKENS,

@@ -10,42 +10,42 @@ from django.utils import timezone
 from agl.core import bulk, usage
 from agl.core.models import Feature, Game, Player
 from agl.text.line import Line
-from companion import content
+from companion import resources
 from companion.domain.affection import Stage
+from companion.domain.context import ReplyContext
 from companion.domain.intents import Intent, intent_of
 from companion.domain.languages import language_for
 from companion.domain.reading import Reading, Speaker
 from companion.domain.relationship import Relationship, Step, advance
-from companion.domain.scene import Scene
 from companion.domain.turns import Turn
 from companion.models import AffectionEntry, Conversation, Message, SentimentLoop
 from companion.services import affection, characters, replies
 from companion.services.awareness import Awareness
 from companion.services.review import intake
-from companion.services.review.lessons import key_of
+from companion.services.review.corrections import key_of
 
 # Enough to hold her last ten replies, with room for lines that went unanswered.
 RECENT_LINES = 30
 
 
 @dataclass(frozen=True)
-class Sent:
+class IncomingMessage:
     player_id: str
     text: str
     speaker: Speaker = Speaker.PLAYER
-    character: str = content.DEFAULT_CHARACTER
+    character: str = resources.DEFAULT_CHARACTER
     message_id: str = ""
     wants_reply: bool = True
 
 
-def take(game: Game, player: Player, sent: Sent, reading: Reading) -> Message:
+def process_turn(game: Game, player: Player, sent: IncomingMessage, reading: Reading) -> Message:
     """The caller holds the player's lock."""
     conversation, _ = Conversation.objects.get_or_create(
         player=player, character=sent.character, defaults={"game": game}
     )
     persona, line = characters.get_persona(game, sent.character), Line.of(sent.text)
     is_players = sent.speaker is Speaker.PLAYER
-    intent = intent_of(line, reading, content.cues()) if is_players else Intent.CHAT
+    intent = intent_of(line, reading, resources.cues()) if is_players else Intent.CHAT
     turn = Turn(
         conversation.line_count + 1, timezone.now(), sent.speaker, sent.text, reading, intent
     )
@@ -71,7 +71,7 @@ def take(game: Game, player: Player, sent: Sent, reading: Reading) -> Message:
     if is_players or not earlier:
         conversation.language = language_for(sent.text, reading, conversation.language)
     awareness = Awareness(game, player.pk)
-    scene = Scene(
+    context = ReplyContext(
         turn=step.turn,
         earlier=tuple(earlier),
         stage=Stage.at(step.after.level),
@@ -80,13 +80,13 @@ def take(game: Game, player: Player, sent: Sent, reading: Reading) -> Message:
         topic=persona.topic_of(line),
         mood=awareness.mood,
     )
-    scene = awareness.with_news(scene, player, conversation)
+    context = awareness.with_news(context, player, conversation)
 
     lines = [message]
     if is_players and sent.wants_reply:
-        lines.append(replies.answer(message, scene, persona, awareness))
+        lines.append(replies.answer(message, context, persona, awareness))
     else:
-        message.prompt = replies.prompt_for(game, scene, persona).whole
+        message.prompt = replies.prompt_for(game, context, persona).whole
     _store(conversation, lines, affection.post(conversation, message, step.changes))
     intake.after_turn(message)
     if len(lines) > 1:

@@ -1,9 +1,9 @@
 import pytest
 
-from companion import content
+from companion import resources
 from companion.models import CrisisContacts, Message
 
-MARI = content.default_character()["templates"]["en"]
+MARI = resources.default_character()["templates"]["en"]
 
 
 @pytest.mark.parametrize(

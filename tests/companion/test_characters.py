@@ -2,7 +2,7 @@ import pytest
 from django.core.exceptions import ValidationError
 
 from agl.core import caching
-from companion import content
+from companion import resources
 from companion.models import Character
 from tests.companion.talk import BASE, Chat
 
@@ -53,7 +53,7 @@ def test_a_games_own_mari_hides_the_shared_one_and_keeps_affection(chat, game, o
 
 
 def test_mari_is_valid_as_shipped():
-    assert Character(**content.default_character()).to_persona().name == "Mari"
+    assert Character(**resources.default_character()).to_persona().name == "Mari"
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,10 @@
 import json
 import re
 
-from companion import content
+from companion import resources
 from tests.companion.talk import Chat
 
-MARI = content.default_character()
+MARI = resources.default_character()
 
 
 def conversation_in(prompt):

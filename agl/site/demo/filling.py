@@ -9,7 +9,7 @@ from django.utils import timezone
 from agl.core.models import Game, Player
 from agl.site.demo.script import Script
 from companion.services import messages
-from companion.services.turns import Sent
+from companion.services.turns import IncomingMessage
 from emotion.services import feelings, recording
 from emotion.services.rulebooks import rulebook_of
 from rei.domain.tape import ActionPrompt
@@ -48,7 +48,7 @@ def _play(game: Game, script: Script) -> None:
 
 def _chat(game: Game, script: Script) -> None:
     for text in script.lines:
-        message = messages.send(game, Sent(script.id, text), wait_ms=0)
+        message = messages.send(game, IncomingMessage(script.id, text), wait_ms=0)
         if text in script.misread:
             messages.report(message, "Sample report from the demo.")
 

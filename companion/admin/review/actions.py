@@ -8,29 +8,29 @@ from django.http import HttpRequest
 from django.template.defaultfilters import pluralize
 
 from companion.admin.review import answers
-from companion.admin.review.sitting import Sitting
+from companion.admin.review.review_session import ReviewSession
 from companion.models import Verdict
 from companion.services.review import repairs, verdicts
-from companion.services.review.verdicts import Refused, Seen
+from companion.services.review.verdicts import Refused, ShownItem
 
 Target = TypeVar("Target")
 
 MOST_AT_ONCE = 100
 
 
-def seen_in(request: HttpRequest) -> list[Seen]:
+def seen_in(request: HttpRequest) -> list[ShownItem]:
     try:
-        return [Seen.parse(token) for token in request.POST.getlist("seen")[:MOST_AT_ONCE]]
+        return [ShownItem.parse(token) for token in request.POST.getlist("seen")[:MOST_AT_ONCE]]
     except ValueError:
         raise Refused("The page sent something unreadable. Reload it and try again.") from None
 
 
-def judge(request: HttpRequest, seen: Sequence[Seen]) -> list[Verdict]:
+def judge(request: HttpRequest, seen: Sequence[ShownItem]) -> list[Verdict]:
     said = answers.to_correction(request.POST.getlist("say"))
     reviewer = request.user.get_username()
     given = _each(request, seen, lambda it, now: verdicts.give(it, said, reviewer, now))
     if given:
-        Sitting(request).gave([verdict.pk for verdict in given])
+        ReviewSession(request).gave([verdict.pk for verdict in given])
         corrected = sum(verdict.is_correction for verdict in given)
         if len(given) > 1:
             what = f"Confirmed {len(given) - corrected} and corrected {corrected} items"
@@ -50,7 +50,7 @@ def undo(request: HttpRequest, verdict_ids: Sequence[int]) -> list[Verdict]:
 
 def undo_last(request: HttpRequest) -> int | None:
     """Take back the reviewer's last step. Returns the item to show again."""
-    step = Sitting(request).step_back()
+    step = ReviewSession(request).step_back()
     if "skipped" in step:
         messages.info(request, "Back to the line that you skipped.")
         return int(step["skipped"])

@@ -10,7 +10,7 @@ from companion.services.review.verdicts import Refused
 
 
 @dataclass(frozen=True)
-class Answer:
+class ReviewAnswer:
     field: str  # of a Correction
     value: bool | str
     label: str
@@ -27,17 +27,17 @@ class Answer:
 
 QUESTIONS = {
     "Tone": [
-        Answer("is_tsundere", True, "Tsundere", "T", "tsundere"),
-        Answer("is_tsundere", False, "Genuine", "G", "genuine"),
+        ReviewAnswer("is_tsundere", True, "Tsundere", "T", "tsundere"),
+        ReviewAnswer("is_tsundere", False, "Genuine", "G", "genuine"),
     ],
     "Meant as": [
-        Answer("sentiment", polarity, polarity.capitalize(), key, polarity)
+        ReviewAnswer("sentiment", polarity, polarity.capitalize(), key, polarity)
         for key, polarity in zip(
             "123", (Polarity.NEGATIVE, Polarity.NEUTRAL, Polarity.POSITIVE), strict=True
         )
     ],
     "Farewell": [
-        Answer(
+        ReviewAnswer(
             "farewell_type",
             kind,
             kind.capitalize(),
@@ -47,12 +47,12 @@ QUESTIONS = {
         for key, kind in zip("456789", FarewellType, strict=True)
     ],
     "Abuse": [
-        Answer("is_abusive", True, "Abuse", "A", "abuse"),
-        Answer("is_abusive", False, "No abuse", "N", "no abuse"),
+        ReviewAnswer("is_abusive", True, "Abuse", "A", "abuse"),
+        ReviewAnswer("is_abusive", False, "No abuse", "N", "no abuse"),
     ],
     "Crisis": [
-        Answer("is_crisis", True, "Crisis", "C", "crisis"),
-        Answer("is_crisis", False, "No crisis", "X", "no crisis"),
+        ReviewAnswer("is_crisis", True, "Crisis", "C", "crisis"),
+        ReviewAnswer("is_crisis", False, "No crisis", "X", "no crisis"),
     ],
 }
 ANSWERS = {answer.code: answer for answers in QUESTIONS.values() for answer in answers}

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from companion.admin.conversations import transcript_link
 from companion.admin.review import answers
-from companion.admin.review.answers import Answer
+from companion.admin.review.answers import ReviewAnswer
 from companion.admin.review.base import LANGUAGE_NAMES, REASON_NAMES
 from companion.admin.transcript import ShownLine
 from companion.domain.affection import Stage
@@ -12,34 +12,34 @@ from companion.domain.reading import Correction, Reading
 from companion.domain.review import ReviewReason
 from companion.models import AffectionEntry, Message, ReviewItem, Verdict
 from companion.services.review import queue
-from companion.services.review.verdicts import Seen
+from companion.services.review.verdicts import ShownItem
 
 LINES_BEFORE, LINES_AFTER = 8, 2
 TONES = {ReviewReason.CRISIS: "bad", ReviewReason.REPORT: "warn", ReviewReason.LOOP: "warn"}
 
 
 @dataclass(frozen=True)
-class Choice:
-    answer: Answer
+class AnswerButton:
+    answer: ReviewAnswer
     is_local: bool
     is_claudes: bool
 
 
 @dataclass(frozen=True)
-class Card:
+class DeskCard:
     item: ReviewItem
     line: ShownLine
     local: Reading
     before: list[Message]
     after: list[Message]
     entries: list[AffectionEntry]
-    tally: queue.Tally
+    tally: queue.ReasonCounts
     earlier_verdict: Verdict | None
     index: int  # among the item's lines
     browsable: int
 
     @classmethod
-    def of(cls, item: ReviewItem, index: int) -> "Card | None":
+    def of(cls, item: ReviewItem, index: int) -> "DeskCard | None":
         ids = queue.line_ids(item)
         index %= len(ids) or 1
         shown = Message.objects.filter(pk__in=ids[index : index + 1])
@@ -69,8 +69,8 @@ class Card:
         return self.line.message
 
     @property
-    def seen(self) -> Seen:
-        return Seen(self.item.pk, self.item.revision, self.message.pk)
+    def seen(self) -> ShownItem:
+        return ShownItem(self.item.pk, self.item.revision, self.message.pk)
 
     @property
     def language(self) -> str:
@@ -108,13 +108,13 @@ class Card:
         return list(dict.fromkeys((kind, name.replace("_", " ")) for kind, name in named))
 
     @property
-    def questions(self) -> dict[str, list[Choice]]:
+    def questions(self) -> dict[str, list[AnswerButton]]:
         local, claudes = (
             Correction.confirming(self.local).to_dict(),
             self.message.model_labels or {},
         )
         return {
-            question: [Choice(it, it.is_in(local), it.is_in(claudes)) for it in offered]
+            question: [AnswerButton(it, it.is_in(local), it.is_in(claudes)) for it in offered]
             for question, offered in answers.QUESTIONS.items()
         }
 
@@ -132,5 +132,5 @@ class Card:
         return any(choice.is_claudes and not choice.is_local for choice in choices)
 
 
-def reason_tags(tally: queue.Tally) -> list[tuple[str, str, int]]:
+def reason_tags(tally: queue.ReasonCounts) -> list[tuple[str, str, int]]:
     return [(REASON_NAMES[it], TONES.get(it, "muted"), n) for it, n in tally.reasons.items()]

@@ -10,8 +10,8 @@ from django.utils import timezone
 from agl.core.admin.pages import staff_page
 from companion.admin.review import actions
 from companion.admin.review.base import REVIEW, Filters, render, whole_number
-from companion.admin.review.card import Card
-from companion.admin.review.sitting import Sitting
+from companion.admin.review.card import DeskCard
+from companion.admin.review.review_session import ReviewSession
 from companion.domain.review import ReviewReason
 from companion.models import ReviewItem, Verdict
 from companion.services.review import queue
@@ -29,8 +29,8 @@ def desk(request: HttpRequest) -> HttpResponse:
             item_id = None
         return filters.redirect("review", item=item_id) if item_id else filters.redirect("review")
 
-    reviewer, sitting = request.user.get_username(), Sitting(request)
-    card = _card(request, filters.scope, sitting)
+    reviewer, session = request.user.get_username(), ReviewSession(request)
+    card = _card(request, filters.scope, session)
     midnight = datetime.combine(timezone.now().date(), time(), UTC)
     today = Verdict.objects.standing().filter(reviewer=reviewer, created_at__gte=midnight)
     context = {
@@ -40,7 +40,7 @@ def desk(request: HttpRequest) -> HttpResponse:
         # Whatever the filters, a crisis is not out of sight.
         "crises": queue.size_in_words(queue.Scope(reason=ReviewReason.CRISIS)),
         "done_today": today.count(),
-        "can_undo": sitting.can_undo,
+        "can_undo": session.can_undo,
     }
     if request.headers.get("X-Review-Desk"):  # the page's script asks for the part that changes
         return TemplateResponse(
@@ -55,29 +55,29 @@ def _act(request: HttpRequest) -> int | None:
     if action == "undo":
         return actions.undo_last(request)
     if action == "bring_back":
-        Sitting(request).bring_back_skipped()
+        ReviewSession(request).bring_back_skipped()
         return None
     seen = actions.seen_in(request)[:1]
     if not seen:
         raise Refused("There is no line on the desk.")
     if action == "skip":
-        Sitting(request).skip(seen[0].item_id)
+        ReviewSession(request).skip(seen[0].item_id)
         queue.release(seen[0].item_id, request.user.get_username())
         messages.info(request, "Skipped.")
         return None
     return None if actions.judge(request, seen) else seen[0].item_id
 
 
-def _card(request: HttpRequest, scope: queue.Scope, sitting: Sitting) -> Card | None:
+def _card(request: HttpRequest, scope: queue.Scope, session: ReviewSession) -> DeskCard | None:
     if item_id := whole_number(request.GET.get("item")):
         asked_for = ReviewItem.objects.select_related("game").filter(pk=item_id).first()
-        if asked_for and (card := Card.of(asked_for, whole_number(request.GET.get("line")))):
+        if asked_for and (card := DeskCard.of(asked_for, whole_number(request.GET.get("line")))):
             return card
         if not len(messages.get_messages(request)):
             messages.info(request, "That line is no longer waiting.")
-    passed = sitting.skipped
+    passed = session.skipped
     while item := queue.next_for(request.user.get_username(), scope, passed):
-        if card := Card.of(item, 0):
+        if card := DeskCard.of(item, 0):
             return card
         passed.append(item.pk)  # a colleague judged it this very moment
     return None

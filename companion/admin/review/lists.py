@@ -7,13 +7,13 @@ from agl.core.admin.pages import staff_page
 from companion.admin.review import actions, answers
 from companion.admin.review.base import REASON_NAMES, REVIEW, Filters, render, whole_number
 from companion.admin.review.card import reason_tags
-from companion.admin.review.paging import Page
-from companion.admin.review.sitting import Sitting
+from companion.admin.review.paging import RowPage
+from companion.admin.review.review_session import ReviewSession
 from companion.admin.transcript import ShownLine
 from companion.domain.reading import Correction
 from companion.domain.review import ReviewReason
 from companion.services.review import queue, verdicts
-from companion.services.review.verdicts import Refused, Seen
+from companion.services.review.verdicts import Refused, ShownItem
 
 
 @staff_page("admin/review/queue/", name="review-queue", permission=REVIEW)
@@ -22,12 +22,12 @@ def queue_list(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         _act_on_selection(request)
         return filters.redirect("review-queue")
-    page = Page.of(request, queue.waiting(filters.scope).select_related("game"))
+    page = RowPage.of(request, queue.waiting(filters.scope).select_related("game"))
     examples, tallies = queue.examples(page.rows), queue.tallies(page.rows)
     rows = [
         {
             "item": item,
-            "seen": Seen(item.pk, item.revision, message.pk),
+            "seen": ShownItem(item.pk, item.revision, message.pk),
             "line": ShownLine.of(message),
             "read_as": answers.gist(Correction.confirming(message.current_reading).to_dict()),
             "count": tally.lines,
@@ -46,7 +46,7 @@ def queue_list(request: HttpRequest) -> HttpResponse:
         rows=rows,
         waiting=queue.size_in_words(filters.scope),
         answers=answers.ANSWERS.values(),
-        can_undo=Sitting(request).can_undo,
+        can_undo=ReviewSession(request).can_undo,
     )
 
 
@@ -68,7 +68,7 @@ def verdict_list(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         actions.undo(request, [whole_number(request.POST.get("undo"))])
         return filters.redirect("review-verdicts")
-    page = Page.of(request, verdicts.within(filters.scope).order_by("-pk"))
+    page = RowPage.of(request, verdicts.within(filters.scope).order_by("-pk"))
     rows = [
         {
             "verdict": verdict,

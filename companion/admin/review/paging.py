@@ -10,7 +10,7 @@ PER_PAGE = 50
 
 
 @dataclass(frozen=True)
-class Page:
+class RowPage:
     """Knows whether there is a next page without counting the rows."""
 
     rows: list[Any]
@@ -18,7 +18,7 @@ class Page:
     has_next: bool
 
     @classmethod
-    def of(cls, request: HttpRequest, rows: QuerySet[Any]) -> "Page":
+    def of(cls, request: HttpRequest, rows: QuerySet[Any]) -> "RowPage":
         number = max(1, whole_number(request.GET.get("page")))
         found = list(rows[(number - 1) * PER_PAGE : number * PER_PAGE + 1])
         return cls(found[:PER_PAGE], number, len(found) > PER_PAGE)

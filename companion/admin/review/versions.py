@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from agl.core.admin.pages import staff_page
 from agl.core.models import Game
 from companion.admin.review.base import RETRAIN, Filters, render, whole_number
-from companion.admin.review.paging import Page
+from companion.admin.review.paging import RowPage
 from companion.models import ModelVersion, Verdict
 from companion.services.review import retraining
 from companion.services.review.verdicts import Refused
@@ -32,7 +32,7 @@ def versions(request: HttpRequest) -> HttpResponse:
         return render(request, "games", "Retraining", filters, rows=rows)
 
     stored = ModelVersion.objects.filter(game=game).defer("weights").order_by("-number")
-    page, in_use = Page.of(request, stored), stored.filter(is_live=True).first()
+    page, in_use = RowPage.of(request, stored), stored.filter(is_live=True).first()
     verdicts = Verdict.objects.standing().filter(item__game=game)
     return render(
         request,

@@ -9,7 +9,7 @@ from rich.console import Console
 from agl.core.api.errors import error_items
 from agl.core.management.base import find_or_create_game, prepare_database
 from agl.text.corpora import CorpusError
-from companion import content
+from companion import resources
 from companion.management.chat import TerminalChat
 from companion.reader import evaluation, training
 
@@ -23,7 +23,7 @@ class Command(BaseCommand):
         chat = actions.add_parser("chat", help="Talk to a character in the terminal.")
         chat.add_argument("--game", default="agl-chat", metavar="SLUG", help="made if it is new")
         chat.add_argument("--player", default="terminal", metavar="ID")
-        chat.add_argument("--character", default=content.DEFAULT_CHARACTER, metavar="SLUG")
+        chat.add_argument("--character", default=resources.DEFAULT_CHARACTER, metavar="SLUG")
         for name, purpose in [
             ("evaluate", "Print the reading models' figures on the dev splits."),
             ("train", "Rebuild the shipped weights from the corpora."),

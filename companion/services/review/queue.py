@@ -45,7 +45,7 @@ class Scope:
 
 
 @dataclass(frozen=True)
-class Tally:
+class ReasonCounts:
     lines: int
     reasons: dict[ReviewReason, int]
 
@@ -117,11 +117,11 @@ def examples(items: Iterable[ReviewItem]) -> dict[int, Message]:
     return {item_id: messages[it] for item_id, it in ids.items() if it in messages}
 
 
-def tallies(items: Iterable[ReviewItem]) -> dict[int, Tally]:
+def tallies(items: Iterable[ReviewItem]) -> dict[int, ReasonCounts]:
     flags = ReviewFlag.objects.waiting().filter(item__in=list(items))
     reasons: dict[int, dict[ReviewReason, int]] = defaultdict(dict)
     counts = flags.values_list("item", "reason").annotate(Count("message"))
     for item_id, reason, count in sorted(counts, key=lambda row: ReviewReason(row[1]).rank):
         reasons[item_id][ReviewReason(reason)] = count
     lines = flags.values_list("item").annotate(Count("message", distinct=True))
-    return {item_id: Tally(count, reasons[item_id]) for item_id, count in lines}
+    return {item_id: ReasonCounts(count, reasons[item_id]) for item_id, count in lines}

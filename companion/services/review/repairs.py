@@ -9,7 +9,7 @@ from companion.domain.reading import Correction, Reading, Speaker
 from companion.domain.review import keeping_crisis
 from companion.models import Message, ReviewItem, Verdict
 from companion.services import affection, characters
-from companion.services.review import lessons
+from companion.services.review import corrections
 
 JOB_KIND = "companion.repair"
 WHILE_THE_REVIEWER_WAITS = 20
@@ -40,7 +40,7 @@ def behind(item: ReviewItem, from_conversation: int = 0) -> QuerySet[Message]:
 
 def reread(item: ReviewItem, text: str, correction: Correction | None) -> Reading:
     persona = characters.find_persona(item.game, item.character)  # she may have been deleted
-    adaptation = lessons.adaptation_for(item.game)
+    adaptation = corrections.adaptation_for(item.game)
     return characters.read_with(persona, text, Speaker(item.speaker), correction, adaptation)
 
 

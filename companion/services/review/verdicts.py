@@ -20,12 +20,12 @@ class Refused(Exception):
     """Nothing was changed. The message is for the reviewer."""
 
 
-class Contradiction(Refused):
+class ContradictoryAnswers(Refused):
     """The answers cannot all be true of one line."""
 
 
 @dataclass(frozen=True)
-class Seen:
+class ShownItem:
     """What the reviewer had on screen."""
 
     item_id: int
@@ -36,13 +36,16 @@ class Seen:
         return f"{self.item_id}:{self.revision}:{self.message_id}"
 
     @classmethod
-    def parse(cls, text: str) -> "Seen":
+    def parse(cls, text: str) -> "ShownItem":
         item_id, revision, message_id = text.split(":")
         return cls(int(item_id), int(revision), UUID(message_id))
 
 
 def give(
-    seen: Seen, said: Correction, reviewer: str, repair_now: int = repairs.WHILE_THE_REVIEWER_WAITS
+    seen: ShownItem,
+    said: Correction,
+    reviewer: str,
+    repair_now: int = repairs.WHILE_THE_REVIEWER_WAITS,
 ) -> Verdict:
     """Record what the reviewer said of the line. To say nothing is to confirm it."""
     with transaction.atomic():
@@ -148,7 +151,7 @@ def _correction(item: ReviewItem, text: str, said: Correction) -> Correction:
     for labels in [merged(earlier.to_correction(), said), said] if earlier else [said]:
         if labels.agrees_with(repairs.reread(item, text, labels)):
             return labels
-    raise Contradiction(
+    raise ContradictoryAnswers(
         "A crisis line is never tsundere or a farewell. Add “No crisis” if it is none."
         if said.is_crisis
         else "Those answers contradict each other. Abuse, for one, is never tsundere."

@@ -1,7 +1,7 @@
 import pytest
 
 from agl.text.line import Line
-from companion import content, reader
+from companion import reader, resources
 from companion.domain.intents import intent_of
 from companion.domain.languages import language_for
 from companion.domain.reading import Reading, Speaker
@@ -64,7 +64,7 @@ EXAMPLES = {
 
 def intent(text):
     reading = reader.read(text, Speaker.PLAYER, reader.default_profile())
-    return intent_of(Line.of(text), reading, content.cues())
+    return intent_of(Line.of(text), reading, resources.cues())
 
 
 @pytest.mark.parametrize("expected", EXAMPLES)

@@ -3,7 +3,7 @@ from datetime import timedelta
 
 from companion.domain.affection import Reason
 from companion.domain.intents import Intent
-from companion.domain.loops import Criterion, Intervention, Outcome
+from companion.domain.loops import Criterion, Intervention, LoopOutcome
 from companion.domain.relationship import Relationship
 from tests.companion.domain.lines import (
     SMALL_TALK,
@@ -36,7 +36,7 @@ def test_she_keeps_leaving_while_the_player_keeps_talking():
 
 def test_her_loop_ends_when_she_stops_leaving():
     step = Talk().say(her_exit(), A, her_exit(), B, hers("Fine, go on."))
-    assert (step.report.loop_detected, step.report.outcome) == (False, Outcome.CALMED)
+    assert (step.report.loop_detected, step.report.outcome) == (False, LoopOutcome.CALMED)
 
 
 def test_an_ordinary_parting_is_no_loop():
@@ -93,7 +93,7 @@ def test_a_change_of_topic_ends_the_loop_and_recovery_is_gradual_and_partial():
     talk = Talk(Relationship(level=80))
     lowest = talk.say(*TIRADE).after.level
     steps = [talk.say(turn) for turn in SMALL_TALK]
-    assert steps[0].report.outcome is Outcome.TOPIC_CHANGE
+    assert steps[0].report.outcome is LoopOutcome.TOPIC_CHANGE
     assert [sum(change.amount for change in step.changes) for step in steps[:4]] == [0, 0, 2, 2]
     assert {change.reason for step in steps for change in step.changes} == {Reason.LOOP_RECOVERY}
     assert lowest < talk.state.level < 80
@@ -109,8 +109,8 @@ def test_nothing_is_recovered_while_abuse_goes_on():
 
 def test_an_apology_or_a_long_silence_ends_a_loop():
     apology = line("I am sorry", intent=Intent.APOLOGY)
-    assert Talk().say(*TIRADE, apology).report.outcome is Outcome.APOLOGY
+    assert Talk().say(*TIRADE, apology).report.outcome is LoopOutcome.APOLOGY
     talk = Talk()
     talk.say(*TIRADE)
     talk.now += timedelta(hours=2)
-    assert talk.say(insult()).report.outcome is Outcome.PLAYER_LEFT
+    assert talk.say(insult()).report.outcome is LoopOutcome.PLAYER_LEFT

@@ -11,7 +11,7 @@ from agl.core.shipped import read_toml
 from companion.domain.intents import Cues, Intent
 from companion.domain.languages import LANGUAGES
 from companion.domain.prompts import Wording
-from companion.domain.templates import Script
+from companion.domain.templates import OccasionTable
 from companion.reader import default_profile
 
 DATA = Path(__file__).parent / "data"
@@ -25,8 +25,8 @@ def cues() -> Cues:
 
 
 @cache
-def script() -> Script:
-    return TypeAdapter(Script).validate_python(_read("script.toml"))
+def script() -> OccasionTable:
+    return TypeAdapter(OccasionTable).validate_python(_read("script.toml"))
 
 
 def wording() -> Wording:

@@ -10,7 +10,7 @@ MOST_SKIPS = 500
 MOST_STEPS = 50
 
 
-class Sitting:
+class ReviewSession:
     def __init__(self, request: HttpRequest) -> None:
         self._session = request.session
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from companion.domain.affection import Stage
-from companion.domain.loops import Intervention, LoopReport, Outcome
+from companion.domain.loops import Intervention, LoopOutcome, LoopReport
 from companion.domain.reading import Speaker
-from companion.domain.turns import Turn, current_sitting, said_by
+from companion.domain.turns import Turn, current_session, said_by
 
 AFTERCARE_LINES = 3
 STREAK_STEP = 3
@@ -36,21 +36,21 @@ class News:
 
 
 @dataclass(frozen=True)
-class Mood:
+class PlayerMood:
     emotion: str
     intensity: float
     valence: float
 
 
 @dataclass(frozen=True)
-class Scene:
+class ReplyContext:
     turn: Turn
     earlier: tuple[Turn, ...]
     stage: Stage
     language: str  # to answer in
     loop: LoopReport
     topic: str | None = None
-    mood: Mood | None = None
+    mood: PlayerMood | None = None
     news: News | None = None  # only on the turn on which she is to remark on it
 
     @property
@@ -60,10 +60,10 @@ class Scene:
 
     @property
     def has_left_loop(self) -> bool:
-        return self.loop.outcome not in (None, Outcome.PLAYER_LEFT)
+        return self.loop.outcome not in (None, LoopOutcome.PLAYER_LEFT)
 
     @property
     def follows_crisis(self) -> bool:
-        before = current_sitting([*self.earlier, self.turn])[:-1]
+        before = current_session([*self.earlier, self.turn])[:-1]
         lately = said_by(Speaker.PLAYER, before)[-AFTERCARE_LINES:]
         return any(turn.reading.is_crisis for turn in lately)
