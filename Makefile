@@ -8,13 +8,14 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 run: $(VENV)/.installed  ## Serve the API and the admin. ARGS="--port 9000" passes options.
 	@$(BIN)/agl serve $(ARGS)
 
-test: $(VENV)/.installed-dev  ## Run the tests, on DATABASE_URL if it is set. ARGS go to pytest.
-	$(BIN)/pytest $(ARGS)
+test: $(VENV)/.installed-dev  ## Run the tests on every core, on DATABASE_URL if it is set. ARGS go to pytest.
+	$(BIN)/pytest --numprocesses auto $(ARGS)
 
 lint: $(VENV)/.installed-dev  ## Style, types, import direction, migrations and the API schema.
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32  # finds Unix-only calls
 	$(BIN)/lint-imports
 	$(BIN)/agl makemigrations --check --dry-run
 	$(BIN)/agl spectacular --fail-on-warn --validate --file /dev/null

@@ -10,9 +10,11 @@ x-agl: &agl
   environment: # these win over .env
     AGL_DATA_DIR: /data
     DATABASE_URL: postgres://agl@postgres:5432/agl
+    AGL_DATABASE_PASSWORD_FILE: /run/agl/postgres-password
     REDIS_URL: redis://redis:6379/0
   volumes:
     - data:/data # the generated secret key, which all three must share
+    - password:/run/agl:ro
   networks: [default, storage]
 
 x-after-migration: &after-migration
@@ -61,12 +63,14 @@ services:
   postgres:
     image: postgres:15
     restart: unless-stopped
+    entrypoint: [bash, /start-postgres.sh] # generates the password
     environment:
       POSTGRES_USER: agl
-      # No password to leak: it has no published port, and only these services share its network.
-      POSTGRES_HOST_AUTH_METHOD: trust
+      POSTGRES_PASSWORD_FILE: /run/agl/postgres-password
     volumes:
       - postgres:/var/lib/postgresql/data
+      - password:/run/agl
+      - ./docker/start-postgres.sh:/start-postgres.sh:ro
     networks: [storage]
     healthcheck:
       <<: *often
@@ -88,5 +92,6 @@ networks:
 
 volumes:
   data:
+  password:
   postgres:
   redis:

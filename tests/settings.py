@@ -15,6 +15,7 @@ os.environ.update(
     AGL_REVIEW_SAMPLE_RATE="0",
     AGL_LOG_LEVEL="WARNING",
     REDIS_URL="",
+    OPENBLAS_NUM_THREADS="1",  # xdist already uses every core
     # Playwright runs an event loop in the test's thread, which Django mistakes for async code.
     DJANGO_ALLOW_ASYNC_UNSAFE="true",
 )

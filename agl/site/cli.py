@@ -1,5 +1,6 @@
 """The `agl` command: Django's `manage.py`, with our own help, and no traceback for a mistake."""
 
+import io
 import os
 import sys
 from importlib import import_module
@@ -17,6 +18,7 @@ FROM_DJANGO = ("migrate", "createsuperuser", "changepassword", "check")
 def main() -> None:
     # Not setdefault: a value left in the shell by another Django project must not win.
     os.environ["DJANGO_SETTINGS_MODULE"] = "agl.site.settings"
+    _write_utf8_when_redirected()
     try:
         _run(sys.argv[1:])
     except (ImproperlyConfigured, OperationalError) as error:
@@ -24,6 +26,13 @@ def main() -> None:
             raise
         is_database = isinstance(error, OperationalError)
         sys.exit(f"Cannot use the database: {error}" if is_database else str(error))
+
+
+def _write_utf8_when_redirected() -> None:
+    """Windows gives a file or pipe its legacy code page, which cannot hold players' text."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
 
 
 def _run(arguments: list[str]) -> None:

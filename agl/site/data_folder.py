@@ -3,10 +3,11 @@
 import secrets
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from django.core.exceptions import ImproperlyConfigured
+from filelock import FileLock
 
 
 def sqlite_file(folder: Path) -> Path:
@@ -24,13 +25,18 @@ def secret_key(folder: Path) -> str:
     path = folder / "secret-key"
     with _using(folder):
         if not path.exists():
-            with tempfile.NamedTemporaryFile("w", dir=folder) as draft:
-                draft.write(secrets.token_urlsafe(50))
-                draft.flush()
-                # A link appears whole or not at all, so processes that start together agree.
-                with suppress(FileExistsError):
-                    path.hardlink_to(draft.name)
-        return path.read_text().strip()
+            _generate_once(path)
+        return path.read_text("utf-8").strip()
+
+
+def _generate_once(path: Path) -> None:
+    """Processes that start together must agree, and none may read a half-written file."""
+    with FileLock(path.with_suffix(".lock"), mode=0o600):
+        if not path.exists():
+            draft = path.with_suffix(".new")
+            draft.touch(0o600)
+            draft.write_text(secrets.token_urlsafe(50), "utf-8")
+            draft.replace(path)
 
 
 @contextmanager

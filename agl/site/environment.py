@@ -1,12 +1,15 @@
 """Reads settings from the environment. A mistake is named, and a secret is never quoted."""
 
+import io
 import os
 import re
 import warnings
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
+from urllib.parse import parse_qsl, urlencode
 
 from django.core.exceptions import ImproperlyConfigured
+from dotenv.parser import parse_stream
 from environ import Env
 from pydantic import Field, TypeAdapter, ValidationError
 
@@ -14,31 +17,35 @@ from agl.core.files import NotText, decode_text
 
 Value = TypeVar("Value", str, int, float, bool)
 
-# NAME=value, perhaps with `export`, spaces, quotes or a closing comment.
-ASSIGNMENT = re.compile(
-    r"""(?:export\s+)?(?P<name>\w+)\s*=(?:\s*(["'])(?P<quoted>.*?)\2|(?P<bare>.*?))(?:\s+#.*)?"""
-)
 POSTGRES_SCHEMES = ("postgres", "postgresql")
+DATABASE_FLAGS = {
+    "ATOMIC_REQUESTS",
+    "AUTOCOMMIT",
+    "CONN_HEALTH_CHECKS",
+    "DISABLE_SERVER_SIDE_CURSORS",
+}
 
 
 def load_file(path: Path) -> None:
     """Add a `.env` file's names to the environment, where they are not set already.
 
-    Not django-environ's reader, which skips a line after a BOM, with spaces or with an indent,
-    and logs it, secret and all.
+    Uses python-dotenv's parser, since `load_dotenv` skips a bad line with only a warning.
     """
     if not path.is_file():
         return
     try:
-        lines = [line.strip() for line in decode_text(path.read_bytes()).split("\n")]
+        text = decode_text(path.read_bytes())
     except (NotText, OSError) as error:
         raise ImproperlyConfigured(f"Cannot read {path}: {error}") from None
     values = {}
-    for number, line in enumerate(lines, 1):
-        if found := ASSIGNMENT.fullmatch(line):
-            values[found["name"]] = found["quoted"] or found["bare"] or ""
-        elif line and not line.startswith("#"):
+    # Backslashes are hidden from the parser, which would find a line feed in "C:\new".
+    for name, value, source, is_bad in parse_stream(io.StringIO(text.replace("\\", "\0"))):
+        if is_bad or (name and value is None):
+            blank_lines = source.string.removesuffix(source.string.lstrip()).count("\n")
+            number = source.line + blank_lines
             raise ImproperlyConfigured(f"Line {number} of {path} is not NAME=value.")
+        if name and value is not None:
+            values[name] = value.replace("\0", "\\")
     for name, value in values.items():
         os.environ.setdefault(name, value)
 
@@ -71,6 +78,31 @@ def read_url(name: str, *schemes: str) -> str:
     return url
 
 
+def read_secret_file(name: str) -> str:
+    """The content of the file that the setting names, or nothing if it is unset."""
+    if not (path := read(name, "")):
+        return ""
+    try:
+        return decode_text(Path(path).read_bytes()).strip()
+    except (NotText, OSError) as error:
+        raise ImproperlyConfigured(f"Cannot read {name}: {error}") from None
+
+
+def read_redis_url(name: str) -> str:
+    """With TLS, the URL always says how to verify the server, since kombu's default is not to."""
+    url = read_url(name, "redis", "rediss", "redis+socket")
+    if not url.startswith("rediss://"):
+        return url
+    address, _, query = url.partition("?")
+    options = dict(parse_qsl(query))
+    verify = options.get("ssl_cert_reqs", "required").lower().removeprefix("cert_")
+    if verify not in ("required", "optional", "none"):
+        raise ImproperlyConfigured(f"In {name}, ssl_cert_reqs must be required or none.")
+    options["ssl_cert_reqs"] = verify
+    options.setdefault("ssl_check_hostname", "false" if verify == "none" else "true")
+    return f"{address}?{urlencode(options)}"
+
+
 def read_database(name: str) -> dict[str, Any]:
     """Django's settings for the database, or none if it is unset."""
     if not (url := read_url(name, *POSTGRES_SCHEMES, "sqlite")):
@@ -85,6 +117,13 @@ def read_database(name: str) -> dict[str, Any]:
             f"{name} should be like postgres://USER:PASSWORD@HOST:5432/NAME, with any "
             "/ ? # or @ in the password percent-encoded, or like sqlite:////path/to/file"
         )
+    for flag in DATABASE_FLAGS & database.keys():  # django-environ leaves "false" as text
+        try:
+            database[flag] = TypeAdapter(bool).validate_python(database[flag])
+        except ValidationError:
+            raise ImproperlyConfigured(
+                f"In {name}, {flag.lower()} must be true or false."
+            ) from None
     return database
 
 

@@ -137,10 +137,12 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
 else:
     DATABASES["default"]["ENGINE"] = "agl.site.database"
     DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 2)
+    if password := env.read_secret_file("AGL_DATABASE_PASSWORD_FILE"):
+        DATABASES["default"]["PASSWORD"] = password
 
 # Celery only wakes workers: job rows hold the work, so a lost message loses nothing.
 
-CELERY_BROKER_URL = REDIS_URL = env.read_url("REDIS_URL", "redis", "rediss", "redis+socket")
+CELERY_BROKER_URL = REDIS_URL = env.read_redis_url("REDIS_URL")
 CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_timeout": 3, "socket_connect_timeout": 1}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_PUBLISH_RETRY = False

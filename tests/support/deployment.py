@@ -34,7 +34,7 @@ class Process:
 
     @property
     def output(self):
-        return self.log.read_text()
+        return self.log.read_text("utf-8")
 
     def wait_until(self, is_ready):
         def check():
@@ -45,8 +45,11 @@ class Process:
 
     def kill(self):
         """`kill -9` the process and its children."""
-        with suppress(ProcessLookupError):
-            os.killpg(self.popen.pid, signal.SIGKILL)
+        if sys.platform == "win32":
+            subprocess.run(["taskkill", "/F", "/T", "/PID", str(self.popen.pid)], check=False)
+        else:
+            with suppress(ProcessLookupError):
+                os.killpg(self.popen.pid, signal.SIGKILL)
         self.popen.wait()
 
 
@@ -69,7 +72,7 @@ class Deployment:
             env=self.env,
             cwd=self.folder,
             capture_output=True,
-            text=True,
+            encoding="utf-8",
             check=False,
         )
         assert not (check and done.returncode), done.stdout + done.stderr

@@ -1,12 +1,15 @@
 """Real Postgres and Redis servers on loopback, which a test may stop, freeze and restart."""
 
+import itertools
 import os
+import random
 import shutil
 import signal
 import socket
 import subprocess
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import psycopg
@@ -17,9 +20,24 @@ class MissingProgram(RuntimeError):
     pass
 
 
+def _own_ports():
+    """Each xdist worker has its own, below the range from which the system assigns ports.
+
+    So nothing takes a port between its choice and its use, or while its server restarts.
+    """
+    worker = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+    ports = range(20_000 + worker, 32_000, int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", 1)))
+    return itertools.cycle(random.SystemRandom().sample(ports, len(ports)))
+
+
+_ports = _own_ports()
+
+
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    for port in _ports:
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            break
+    return port
 
 
 def eventually(check, seconds=60):
@@ -48,12 +66,13 @@ class Postgres:
         self._control = program("pg_ctl")
         self.port = free_port()
         self._databases = 0
-        self._user = "postgres" if os.geteuid() == 0 else None  # it refuses to run as root
+        is_root = hasattr(os, "geteuid") and os.geteuid() == 0
+        self.user = "postgres" if is_root else None  # it refuses to run as root
 
     def __enter__(self):
         self.folder = tempfile.mkdtemp(prefix="agl-postgres-")
-        if self._user:
-            shutil.chown(self.folder, self._user)
+        if self.user:
+            shutil.chown(self.folder, self.user)
         self._run(program("initdb"), "-U", "agl", "-A", "trust", "-E", "UTF8", "--no-sync")
         self.start()
         return self
@@ -82,7 +101,7 @@ class Postgres:
     def _run(self, *command, check=True):
         subprocess.run(
             [*command, "-D", self.folder],
-            user=self._user,
+            user=self.user,
             cwd=self.folder,
             check=check,
             stdout=subprocess.DEVNULL,
@@ -90,10 +109,15 @@ class Postgres:
 
 
 class Redis:
-    def __init__(self):
+    def __init__(self, certificate=None):
+        """With `certificate`, a PEM file that also holds its key, it speaks TLS only."""
         self._program = program("redis-server")
         self.port = free_port()
-        self.url = f"redis://127.0.0.1:{self.port}/0"
+        self.url = f"{'rediss' if certificate else 'redis'}://127.0.0.1:{self.port}/0"
+        self._listen = ["--port", str(self.port)]
+        if certificate:
+            self._listen = ["--port", "0", "--tls-port", str(self.port), "--tls-auth-clients", "no"]
+            self._listen += ["--tls-cert-file", certificate, "--tls-key-file", certificate]
 
     def __enter__(self):
         self.start()
@@ -103,7 +127,7 @@ class Redis:
         self.stop()
 
     def start(self):
-        options = ["--port", str(self.port), "--bind", "127.0.0.1", "--save", ""]
+        options = [*self._listen, "--bind", "127.0.0.1", "--save", ""]
         self._process = subprocess.Popen([self._program, *options], stdout=subprocess.DEVNULL)
         eventually(lambda: is_listening(self.port))
 

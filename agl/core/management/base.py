@@ -1,18 +1,17 @@
-import sqlite3
-from contextlib import closing
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError
 from django.db import connection
+from filelock import FileLock
 
 from agl.core.models import Game
 from agl.core.seeding import has_unapplied_migrations
 
 
 class DatabaseCommand(BaseCommand):
-    """A command that needs the tables: it migrates SQLite, and asks before touching Postgres."""
+    """A command that needs the tables. It migrates SQLite, and refuses an unmigrated Postgres."""
 
     requires_system_checks = []  # they import every view, which triples the start-up time
 
@@ -23,15 +22,14 @@ class DatabaseCommand(BaseCommand):
 
 def prepare_database() -> None:
     if connection.vendor == "sqlite":
-        _migrate_in_turn()
+        _migrate_sqlite()
     elif has_unapplied_migrations():
         raise CommandError("The database needs migrating. Run `agl migrate` first.")
 
 
-def _migrate_in_turn() -> None:
-    """Commands that start together would each make the tables. SQLite's lock is a portable one."""
-    with closing(sqlite3.connect(f"{connection.settings_dict['NAME']}.lock", timeout=600)) as lock:
-        lock.execute("BEGIN EXCLUSIVE")
+def _migrate_sqlite() -> None:
+    """Under a lock, or commands that start together would each create the tables."""
+    with FileLock(f"{connection.settings_dict['NAME']}.lock"):
         if has_unapplied_migrations():
             call_command("migrate", verbosity=0, skip_checks=True)
 
