@@ -34,9 +34,9 @@ def seconds_to_wait(key: str, limit: int, *, window_seconds: int = 60, weight: i
     return math.ceil(ends_at - now) if count > limit else 0
 
 
-def give_back(key: str) -> None:
+def give_back(key: str, *, weight: int = 1) -> None:
     """Take the last request off the count."""
-    RateWindow.objects.filter(key=_digest(key), count__gt=0).update(count=F("count") - 1)
+    RateWindow.objects.filter(key=_digest(key), count__gte=weight).update(count=F("count") - weight)
 
 
 def address_of(request: HttpRequest) -> str:

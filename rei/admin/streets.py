@@ -8,8 +8,8 @@ from rei.domain.money import format_chips, format_net
 from rei.domain.tape import (
     ActionResult,
     Board,
-    Event,
     HandEnd,
+    HandEvent,
     HandStart,
     PotUpdate,
     Showdown,
@@ -48,7 +48,7 @@ def streets_of(tape: Tape) -> list[Street]:
     return streets
 
 
-def _deeds(event: Event) -> list[tuple[int, str]]:
+def _deeds(event: HandEvent) -> list[tuple[int, str]]:
     match event:
         case HandStart():
             return [

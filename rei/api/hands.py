@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from uuid import UUID
 
@@ -12,6 +12,7 @@ from agl.core.api.openapi import query_parameters
 from agl.core.api.paging import page
 from agl.core.api.parsing import parse
 from agl.core.api.views import ApiView
+from agl.core.database import release_connection
 from rei.domain.hand import HandError
 from rei.domain.plain import plain
 from rei.domain.readers import ReadHand, Rejection
@@ -23,18 +24,20 @@ from rei.schemas.hands import (
     HandSummary,
     HeroQuery,
     ImportedHands,
-    Owner,
     RejectedHand,
     ReplayTape,
+    UploadOptions,
 )
-from rei.services import hands
+from rei.services import hands, uploads
 
-#: An upload counts as one more request against a token's rate limit for each such length.
-BYTES_PER_REQUEST = 256 * 1024
 FORM_OVERHEAD_BYTES = 64 * 1024
 UPLOAD_FORM = {
     "type": "object",
-    "properties": {"file": {"type": "string", "format": "binary"}, "playerId": {"type": "string"}},
+    "properties": {
+        "file": {"type": "string", "format": "binary"},
+        "playerId": {"type": "string"},
+        "encoding": {"type": "string", "example": "cp932"},
+    },
     "required": ["file"],
 }
 
@@ -58,13 +61,16 @@ class HandsView(ApiView):
     )
     def post(self, request: Request) -> Response:
         """Import a HandSpec, or files of PHH, PokerStars or GGPoker hands. Safe to repeat."""
-        is_upload = request.content_type.lower().startswith("multipart/")
-        try:
-            named, read = self._read_upload() if is_upload else self._read_spec()
-        except HandError as error:
-            raise invalid(error.attr or "file", error.detail, error.code) from error
-        player_id = self.caller.player_or_own(named or self.query(Owner).player_id)
-        done = hands.store(self.caller.game, player_id, read, hero_view_only=self.caller.is_server)
+        size = _content_length(request)
+        if size > hands.MAX_UPLOAD_BYTES + FORM_OVERHEAD_BYTES:
+            limit = hands.MAX_UPLOAD_BYTES // 2**20
+            raise TooLarge(f"An upload can be up to {limit} MB. Send the hands in parts.")
+        self.count_requests(uploads.request_weight(size))
+        with uploads.admit(self.caller, size):
+            try:
+                done = self._store(request)
+            except HandError as error:
+                raise invalid(error.attr or "file", error.detail, error.code) from error
         return Response(
             ImportedHands(
                 hands=[HandSummary.of(hand) for hand in done.hands],
@@ -72,31 +78,40 @@ class HandsView(ApiView):
             )
         )
 
-    def _read_spec(self) -> tuple[str | None, Iterator[ReadHand | Rejection]]:
-        body = self.body(HandRequest)
-        return body.player_id, iter([body.to_hand()])
-
-    def _read_upload(self) -> tuple[str | None, Iterator[ReadHand | Rejection]]:
-        length = str(self.request.META.get("CONTENT_LENGTH") or "")
-        size = int(length) if length.isdecimal() else 0
-        if size > hands.MAX_UPLOAD_BYTES + FORM_OVERHEAD_BYTES:
-            limit = hands.MAX_UPLOAD_BYTES // 2**20
-            raise TooLarge(f"An upload can be up to {limit} MB. Send the hands in parts.")
-        self.count_requests(size // BYTES_PER_REQUEST)
-        files = self.request.FILES.getlist("file")
-        if not files:
-            detail = "Attach the hand history as a file part named file, with a Content-Length."
-            raise invalid("file", detail, "required")
-        named = parse(Owner, self.request.POST.dict()).player_id
-        return named, hands.read_file(files[0].read()) if len(files) == 1 else _read_each(files)
+    def _store(self, request: Request) -> hands.ImportResult:
+        query, caller = self.query(UploadOptions), self.caller
+        read: Iterable[ReadHand | Rejection]
+        if request.content_type.lower().startswith("multipart/"):
+            release_connection()
+            form = parse(UploadOptions, request.POST.dict())
+            named = form.player_id
+            read = _read_files(request.FILES.getlist("file"), form.encoding or query.encoding)
+        else:
+            body = self.body(HandRequest)
+            named, read = body.player_id, [body.to_hand()]
+        player_id = caller.player_or_own(named or query.player_id)
+        return hands.store(caller.game, player_id, read, hero_view_only=caller.is_server)
 
 
-def _read_each(files: list[UploadedFile[bytes]]) -> Iterator[ReadHand | Rejection]:
+def _content_length(request: Request) -> int:
+    length = str(request.META.get("CONTENT_LENGTH") or "")
+    return int(length) if length.isdecimal() else 0
+
+
+def _read_files(
+    files: list[UploadedFile[bytes]], encoding: str | None
+) -> Iterator[ReadHand | Rejection]:
     """Among several files, one that is no hand history does not stop the others."""
+    if not files:
+        detail = "Attach the hand history as a file part named file, with a Content-Length."
+        raise invalid("file", detail, "required")
+    if len(files) == 1:
+        yield from hands.read_file(files[0].read(), encoding)
+        return
     for file in files:
         name = file.name or ""
         try:
-            for item in hands.read_file(file.read()):
+            for item in hands.read_file(file.read(), encoding):
                 is_unnamed = isinstance(item, Rejection) and not item.source_id
                 yield replace(item, source_id=name) if is_unnamed else item
         except HandError as error:

@@ -62,7 +62,7 @@ class NarrateView(NarrationView):
     def post(self, request: Request) -> Response:
         """What REI says about a table as the client describes it."""
         context = self.body(ReiContext)
-        ask = live.Ask(
+        ask = live.LiveRequest(
             spot=context.to_spot(),
             locale=context.locale,
             view=context.view,
@@ -100,7 +100,7 @@ class BranchesView(NarrationView):
         )
 
 
-class ReportView(NarrationView):
+class HandReportView(NarrationView):
     @extend_schema(request=ReportRequest, responses=ReportNarration)
     def post(self, request: Request, hand_id: UUID) -> Response:
         """The deep report: each street, and each decision judged without hindsight."""

@@ -10,7 +10,7 @@ from pydantic.alias_generators import to_camel
 
 from rei.domain.cards import Card
 from rei.domain.money import as_number
-from rei.domain.tape import TAPE_VERSION, Event, Tape
+from rei.domain.tape import TAPE_VERSION, HandEvent, Tape
 
 SHARE_DECIMALS = 4
 
@@ -29,7 +29,7 @@ def plain(value: object) -> Any:
             return [plain(item) for item in value]
         case Tape():
             return {"tapeVersion": TAPE_VERSION, "complete": bool(value.end), **_fields(value)}
-        case Event():
+        case HandEvent():
             return {"seq": value.seq, "type": value.type.value, **_fields(value)}
     return _fields(value) if is_dataclass(value) else value
 

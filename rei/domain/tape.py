@@ -77,14 +77,14 @@ class TableState:
 
 
 @dataclass(frozen=True, slots=True)
-class Event:
+class HandEvent:
     type: ClassVar[EventType]
     seq: int
     state: TableState
 
 
 @dataclass(frozen=True, slots=True)
-class HandStart(Event):
+class HandStart(HandEvent):
     """Antes and blinds are in."""
 
     type = EventType.HAND_START
@@ -92,21 +92,21 @@ class HandStart(Event):
 
 
 @dataclass(frozen=True, slots=True)
-class HoleCards(Event):
+class HoleCards(HandEvent):
     """One event for the whole deal, so that every viewer's steps are numbered alike."""
 
     type = EventType.HOLE_CARDS
 
 
 @dataclass(frozen=True, slots=True)
-class ActionPrompt(Event):
+class ActionPrompt(HandEvent):
     type = EventType.ACTION_PROMPT
     chair: int
     action_index: int  # the place in `HandSpec.actions` that answers it
 
 
 @dataclass(frozen=True, slots=True)
-class ActionResult(Event):
+class ActionResult(HandEvent):
     type = EventType.ACTION_RESULT
     chair: int
     action_index: int
@@ -117,7 +117,7 @@ class ActionResult(Event):
 
 
 @dataclass(frozen=True, slots=True)
-class PotUpdate(Event):
+class PotUpdate(HandEvent):
     """A bet, or the part of it that nobody matched, goes back."""
 
     type = EventType.POT_UPDATE
@@ -126,21 +126,21 @@ class PotUpdate(Event):
 
 
 @dataclass(frozen=True, slots=True)
-class Board(Event):
+class Board(HandEvent):
     type = EventType.BOARD
     cards: Cards  # the new ones
     run: int = 0  # above zero, they complete `state.extra_boards[run - 1]`
 
 
 @dataclass(frozen=True, slots=True)
-class Showdown(Event):
+class Showdown(HandEvent):
     type = EventType.SHOWDOWN
     shown: tuple[int, ...]
     mucked: tuple[int, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class WinByFold(Event):
+class WinByFold(HandEvent):
     type = EventType.WIN_BY_FOLD
     chair: int
 
@@ -154,7 +154,7 @@ class SeatResult:
 
 
 @dataclass(frozen=True, slots=True)
-class HandEnd(Event):
+class HandEnd(HandEvent):
     type = EventType.HAND_END
     total_pot: Chips  # before rake, without uncalled bets
     rake: Chips
@@ -166,7 +166,7 @@ class Tape:
     table: Table
     dealer_chair: int
     hero_chair: int | None
-    events: tuple[Event, ...]
+    events: tuple[HandEvent, ...]
 
     @property
     def end(self) -> HandEnd | None:

@@ -2,7 +2,9 @@ from datetime import datetime
 from typing import Annotated, Any, Literal, Self
 from uuid import UUID
 
-from pydantic import ConfigDict, Field
+from charset_normalizer.constant import IANA_SUPPORTED
+from charset_normalizer.utils import iana_name
+from pydantic import ConfigDict, Field, field_validator
 
 from agl.core.api.paging import PageQuery
 from agl.core.api.schemas import CamelRequestSchema, CamelSchema, ExternalId
@@ -17,6 +19,18 @@ Number = int | float
 
 class Owner(CamelRequestSchema):
     player_id: ExternalId | None = Field(None, description="A player token's own by default.")
+
+
+class UploadOptions(Owner):
+    encoding: str | None = Field(None, max_length=40, description="Detected by default.")
+
+    @field_validator("encoding")
+    @classmethod
+    def _is_known(cls, name: str | None) -> str | None:
+        # Not every Python codec: some, such as punycode, are no character set and are slow.
+        if name and iana_name(name, strict=False) not in IANA_SUPPORTED:
+            raise ValueError("This is not a known encoding. Give one such as utf-8 or cp932.")
+        return name
 
 
 class HandRequest(HandSpecBody):

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sized
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, Literal
@@ -16,6 +16,7 @@ from agl.core.api.errors import invalid
 from agl.core.database import release_connection
 from agl.core.files import NotText, decode_text
 from agl.core.keys import Caller
+from agl.core.locks import SoftLock
 from agl.core.models import Game, Player
 from rei.domain.hand import HandError
 from rei.domain.plain import plain
@@ -27,21 +28,23 @@ MAX_UPLOAD_BYTES = 10 * 1024 * 1024
 MAX_HANDS = 20_000
 BATCH_SIZE = 250
 
+# Parsing is pure Python. Several threads at it are no faster, and starve the rest of the GIL.
+_parsing = SoftLock(timeout=60)
+
 
 @dataclass
-class Import:
+class ImportResult:
     hands: list[Hand] = field(default_factory=list)  # in the order read, without their specs
     rejected: list[Rejection] = field(default_factory=list)
 
 
-def read_file(content: bytes) -> Iterator[ReadHand | Rejection]:
+def read_file(content: bytes, encoding: str | None = None) -> Iterator[ReadHand | Rejection]:
     """Raises `HandError` if the file is no hand history at all."""
     try:
-        return read_hands(decode_text(content))
+        return read_hands(decode_text(content, encoding))
     except NotText as error:
-        raise HandError(
-            "unknown_format", f"{error} Unpack it first if it is an archive."
-        ) from error
+        hint = "" if encoding else " Unpack it first if it is an archive."
+        raise HandError("unknown_format", f"{error}{hint}") from error
 
 
 def store(
@@ -50,23 +53,30 @@ def store(
     read: Iterable[ReadHand | Rejection],
     *,
     hero_view_only: bool = False,
-) -> Import:
+) -> ImportResult:
     """Each batch commits by itself: an import that is cut short is finished by repeating it."""
-    done = Import()
+    done = ImportResult()
     unread = iter(read)
     # Each tape is dropped as soon as its row is made, which keeps memory flat.
     items = (
         _row(hand) if isinstance(hand, ReadHand) else hand for hand in islice(unread, MAX_HANDS)
     )
-    while batch := list(islice(items, BATCH_SIZE)):
+    # One hand that is already read, as from a game's server, need not wait behind uploads.
+    batches = [list(items)] if isinstance(read, Sized) else iter(lambda: _next_batch(items), [])
+    for batch in batches:
         done.rejected += [item for item in batch if isinstance(item, Rejection)]
         if rows := [item for item in batch if isinstance(item, Hand)]:
             done.hands += _save(game, player_id, rows, hero_view_only)
-            release_connection()  # reading the next batch takes far longer than saving it
     if beyond := next(unread, None):
         detail = f"Reading stopped here, after {MAX_HANDS:,} hands. Send the rest separately."
         done.rejected.append(Rejection(beyond.source_id, "too_many_hands", detail))
     return done
+
+
+def _next_batch(items: Iterator[Hand | Rejection]) -> list[Hand | Rejection]:
+    release_connection()
+    with _parsing.hold():
+        return list(islice(items, BATCH_SIZE))
 
 
 def get_hand(caller: Caller, hand_id: UUID) -> Hand:

@@ -6,10 +6,9 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.utils import timezone
 from pydantic import TypeAdapter
 
-from agl.core import bulk, players
+from agl.core import players
 from agl.core.models import Game, Player
 from rei.domain.facts.sheet import analyse
 from rei.domain.facts.spot import Mode, Spot
@@ -33,7 +32,7 @@ _RETURNING_LOCKED = _RETURNING.select_for_update(no_key=True, of=("self", "rei_s
 
 
 @dataclass(frozen=True)
-class Ask:
+class LiveRequest:
     spot: Spot
     locale: Locale | None = None  # by default, the player's own
     view: View = View.KEY
@@ -42,18 +41,18 @@ class Ask:
     now_ms: int | None = None
 
 
-def narrate(game: Game, ask: Ask) -> Logged[Briefing]:
-    entry = LogEntry(game, Narration.Kind(ask.spot.mode), live_hand_id=ask.hand_id)
-    is_live, player = ask.spot.mode is Mode.LIVE, None
-    if ask.player_id is not None:
-        if is_live and ask.view is View.KEY:
-            return _unsolicited(entry, ask, ask.player_id)
-        player = _find(_RETURNING, game, ask.player_id) or players.get_or_create(
-            game, ask.player_id
+def narrate(game: Game, request: LiveRequest) -> Logged[Briefing]:
+    entry = LogEntry(game, Narration.Kind(request.spot.mode), live_hand_id=request.hand_id)
+    is_live, player = request.spot.mode is Mode.LIVE, None
+    if request.player_id is not None:
+        if is_live and request.view is View.KEY:
+            return _narrate_event(entry, request, request.player_id)
+        player = _find(_RETURNING, game, request.player_id) or players.get_or_create(
+            game, request.player_id
         )
     # Chips and replays are asked for: they are never throttled, and leave the memory as it is.
-    memory = _recall(player) if player and is_live else Memory()
-    _, briefing = _say(ask, player, *observe(memory, ask.spot, ask.hand_id))
+    memory = _load_memory(player) if player and is_live else Memory()
+    _, briefing = _compose(request, player, *observe(memory, request.spot, request.hand_id))
     return Logged(briefing, entry.log(briefing, player))
 
 
@@ -62,37 +61,42 @@ def export(player: Player) -> Any:
     return session and session.memory
 
 
-def _unsolicited(entry: LogEntry, ask: Ask, player_id: str) -> Logged[Briefing]:
+def _narrate_event(entry: LogEntry, request: LiveRequest, player_id: str) -> Logged[Briefing]:
     game = entry.game
-    if ask.spot.hero and ask.spot.hero.cards:
-        analyse(ask.spot)  # Equity is slow and cached, so it is worked out before the lock.
+    if request.spot.hero and request.spot.hero.cards:
+        analyse(request.spot)  # Equity is slow and cached, so it is worked out before the lock.
     with transaction.atomic():
         # Under this lock two processes cannot both find the interval free.
         player = _find(_RETURNING_LOCKED, game, player_id) or players.lock(game, player_id)
-        memory, spot = observe(_recall(player), ask.spot, ask.hand_id)
+        memory, spot = observe(_load_memory(player), request.spot, request.hand_id)
         memory = mood.report_result(game, player, memory, spot)
         frustrated = mood.is_frustrated(game, player, spot)
-        memory, briefing = _say(ask, player, memory, spot, frustrated=frustrated)
-        return Logged(briefing, entry.log(briefing, player, _remembering(player, memory)))
+        memory, briefing = _compose(request, player, memory, spot, frustrated=frustrated)
+        _save_memory(player, memory)
+        return Logged(briefing, entry.log(briefing, player))
 
 
-def _say(
-    ask: Ask, player: Player | None, memory: Memory, spot: Spot, *, frustrated: bool = False
+def _compose(
+    request: LiveRequest,
+    player: Player | None,
+    memory: Memory,
+    spot: Spot,
+    *,
+    frustrated: bool = False,
 ) -> tuple[Memory, Briefing]:
-    now = Stamp(time.time_ns() // 1_000_000, ask.now_ms)
-    narrator = narrator_for(preferences.locale_for(player, ask.locale))
-    return narrate_live(narrator, memory, spot, ask.view, now, frustrated=frustrated)
+    now = Stamp(time.time_ns() // 1_000_000, request.now_ms)
+    narrator = narrator_for(preferences.locale_for(player, request.locale))
+    return narrate_live(narrator, memory, spot, request.view, now, frustrated=frustrated)
 
 
 def _find(among: QuerySet[Player], game: Game, player_id: str) -> Player | None:
     return next(iter(among.filter(game=game, external_id=player_id)), None)
 
 
-def _recall(player: Player) -> Memory:
+def _load_memory(player: Player) -> Memory:
     return _MEMORY.validate_python(export(player) or {})
 
 
-def _remembering(player: Player, memory: Memory) -> bulk.Write:
+def _save_memory(player: Player, memory: Memory) -> None:
     stored = _MEMORY.dump_python(memory, mode="json", exclude_defaults=True)
-    row = {"player_id": player.pk, "memory": stored, "updated_at": timezone.now()}
-    return bulk.upsert(LiveSession, [row], unique=["player_id"], replace=["memory", "updated_at"])
+    LiveSession(player=player, memory=stored).save()

@@ -1,4 +1,4 @@
-"""REI's tie to the emotion app: results move a player's mood, and the mood moves REI."""
+"""REI's only use of the emotion app: it reports results, and reads the player's mood."""
 
 import hashlib
 from dataclasses import replace

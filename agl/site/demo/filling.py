@@ -74,7 +74,7 @@ def _finish_live_hands(game: Game, script: Script) -> None:
                 "result": {"net": net},
             }
         )
-        ask = live.Ask(
+        ask = live.LiveRequest(
             context.to_spot(),
             script.locale,
             player_id=script.id,

@@ -31,10 +31,11 @@ class Command(DatabaseCommand):
         replay = actions.add_parser("replay", help="Answer and store a JSON Lines file of events.")
         replay.add_argument("file", type=Path)
         replay.add_argument("--game", default="replay", metavar="SLUG", help="default: replay")
+        replay.add_argument("--encoding", help="such as cp932; detected by default")
 
     def handle(self, *args: Any, file: Path, game: str, **options: Any) -> None:
         try:
-            entries = list(read_entries(decode_text(file.read_bytes())))
+            entries = list(read_entries(decode_text(file.read_bytes(), options["encoding"])))
         except (OSError, NotText) as error:
             raise CommandError(f"Cannot read {file}: {error}") from None
         if not entries:

@@ -7,7 +7,7 @@ from typing import Any, cast
 
 import pokerkit
 
-from rei.domain.engine.players import Player
+from rei.domain.engine.players import SeatedPlayer
 from rei.domain.hand import Action, ActionType, HandSpec, Phase, Post, PostType
 from rei.domain.money import ZERO, Chips, format_chips
 from rei.domain.tape import Legal
@@ -31,7 +31,9 @@ class _Rules(pokerkit.State):
 
 
 class Betting:
-    def __init__(self, spec: HandSpec, players: list[Player], posts: tuple[Post, ...]) -> None:
+    def __init__(
+        self, spec: HandSpec, players: list[SeatedPlayer], posts: tuple[Post, ...]
+    ) -> None:
         self._players = players
         self._can_bet = sum(1 for player in players if player.behind)
         self._recorded = spec.result is not None
@@ -45,7 +47,7 @@ class Betting:
         return self._can_bet < 2
 
     @property
-    def actor(self) -> Player | None:
+    def actor(self) -> SeatedPlayer | None:
         if (index := self._rules.actor_index) is None:
             return None
         player = self._players[index]
@@ -56,7 +58,7 @@ class Betting:
         if not self.is_over:
             self._rules.deal_board(_FACE_DOWN)
 
-    def legal(self, player: Player) -> Legal:
+    def legal(self, player: SeatedPlayer) -> Legal:
         to_match = self._highest_bet if self.is_over else cast(Chips, max(self._rules.bets))
         call = min(to_match - player.bet, player.behind)
         may_raise = player.behind and not self.is_over
@@ -69,7 +71,7 @@ class Betting:
             all_in=least is not None or call == player.behind,
         )
 
-    def take(self, player: Player, action: Action, legal: Legal) -> ActionType | None:
+    def take(self, player: SeatedPlayer, action: Action, legal: Legal) -> ActionType | None:
         """Play the action and say what it amounts to, or None if it is not legal."""
         is_turn = player is self.actor
         if action.type is ActionType.FOLD:
@@ -95,7 +97,7 @@ class Betting:
         self._can_bet -= not player.behind
         return taken
 
-    def describe(self, player: Player, legal: Legal) -> str:
+    def describe(self, player: SeatedPlayer, legal: Legal) -> str:
         """The legal actions in words, for an error."""
         options = ["FOLD"]
         options.append(
@@ -116,7 +118,7 @@ class Betting:
     def _is_opened(self) -> bool:
         return bool(self._highest_bet or any(self._rules.bets))
 
-    def _amount_meant(self, player: Player, action: Action, legal: Legal) -> Chips | None:
+    def _amount_meant(self, player: SeatedPlayer, action: Action, legal: Legal) -> Chips | None:
         stated, call_to = action.amount_to, player.bet + legal.call
         match action.type:
             case ActionType.CHECK if legal.check and stated in (None, ZERO, player.bet):
@@ -138,7 +140,7 @@ class Betting:
                     return call_to  # all-in above a short big blind, but within a full one
         return None
 
-    def _raise_to(self, player: Player, amount: Chips, legal: Legal) -> Chips | None:
+    def _raise_to(self, player: SeatedPlayer, amount: Chips, legal: Legal) -> Chips | None:
         if amount > player.all_in_to:
             return None
         # Sites differ on who may raise after an all-in, and by how little, so a record is trusted.
@@ -154,7 +156,7 @@ class Betting:
         return amount if all(p.all_in_to <= player.bet + legal.call for p in opponents) else None
 
 
-def _start_rules(spec: HandSpec, players: list[Player], posts: tuple[Post, ...]) -> _Rules:
+def _start_rules(spec: HandSpec, players: list[SeatedPlayer], posts: tuple[Post, ...]) -> _Rules:
     by_chair = {player.chair: player for player in players}
     blinds = {player: player.bet for player in players}
     last_blind = None
@@ -194,7 +196,7 @@ def _start_rules(spec: HandSpec, players: list[Player], posts: tuple[Post, ...])
     )
 
 
-def _full_blind_is_owed(spec: HandSpec, players: dict[int, Player]) -> bool:
+def _full_blind_is_owed(spec: HandSpec, players: dict[int, SeatedPlayer]) -> bool:
     """True by the usual rule, unless the record shows that this table lets players pay less."""
     highest, bb = max(player.bet for player in players.values()), spec.table.bb
     for action in spec.actions:

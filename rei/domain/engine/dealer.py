@@ -6,7 +6,7 @@ from typing import Any
 from rei.domain.cards import Cards
 from rei.domain.engine.betting import Betting
 from rei.domain.engine.checks import check_deal
-from rei.domain.engine.players import Player, seat_players
+from rei.domain.engine.players import SeatedPlayer, seat_players
 from rei.domain.engine.pots import gather_pots, settle
 from rei.domain.hand import BOARD_SIZES, Action, ActionType, HandError, HandSpec, Phase
 from rei.domain.money import ZERO, format_chips
@@ -14,8 +14,8 @@ from rei.domain.tape import (
     ActionPrompt,
     ActionResult,
     Board,
-    Event,
     HandEnd,
+    HandEvent,
     HandStart,
     HoleCards,
     Legal,
@@ -47,7 +47,7 @@ class _Dealer:
         self.spec = spec
         self.players, self.posts = seat_players(spec)
         self.betting = Betting(spec, self.players, self.posts)
-        self.events: list[Event] = []
+        self.events: list[HandEvent] = []
         self.phase = Phase.PREFLOP
         self.board: Cards = ()
         self.extra_boards: tuple[Cards, ...] = ()
@@ -56,7 +56,7 @@ class _Dealer:
         self.seats = {p.chair: p.state() for p in sorted(self.players, key=lambda p: p.chair)}
 
     @property
-    def live(self) -> list[Player]:
+    def live(self) -> list[SeatedPlayer]:
         return [player for player in self.players if not player.folded]
 
     @property
@@ -110,14 +110,14 @@ class _Dealer:
 
     def _bet(self) -> bool:
         """Play one betting round. False if the record stops inside it."""
-        acted: set[Player] = set()
+        acted: set[SeatedPlayer] = set()
         while player := self._unasked_actor(acted) or self.betting.actor:
             if not self._act(player):
                 return False
             acted.add(player)
         return True
 
-    def _unasked_actor(self, acted: set[Player]) -> Player | None:
+    def _unasked_actor(self, acted: set[SeatedPlayer]) -> SeatedPlayer | None:
         """The player of the next action, if they have nothing to decide but sites ask anyway."""
         action, live = self.next_action, {player.chair: player for player in self.live}
         if action is None or action.phase is not self.phase or len(live) < 2:
@@ -133,7 +133,7 @@ class _Dealer:
             is_asked = is_forced and action.type is ActionType.FOLD
         return player if is_asked else None
 
-    def _act(self, player: Player) -> bool:
+    def _act(self, player: SeatedPlayer) -> bool:
         legal = self.betting.legal(player)
         prompt = self._state(player.chair, legal)
         self.events.append(ActionPrompt(len(self.events), prompt, player.chair, self.action_index))
@@ -221,10 +221,10 @@ class _Dealer:
             legal=legal,
         )
 
-    def _emit(self, kind: type[Event], **fields: Any) -> None:
+    def _emit(self, kind: type[HandEvent], **fields: Any) -> None:
         self.events.append(kind(len(self.events), self._state(), **fields))
 
-    def _refusal(self, action: Action, player: Player, legal: Legal) -> HandError:
+    def _refusal(self, action: Action, player: SeatedPlayer, legal: Legal) -> HandError:
         if action.phase is not self.phase:
             code, fault = (
                 "phase_mismatch",

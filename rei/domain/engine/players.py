@@ -8,7 +8,7 @@ from rei.domain.tape import SeatState
 
 
 @dataclass(slots=True, eq=False)
-class Player:
+class SeatedPlayer:
     seat: Seat
     limit: Chips  # the starting stack, or the table's cap
     bet: Chips = ZERO
@@ -53,10 +53,10 @@ class Player:
         )
 
 
-def seat_players(spec: HandSpec) -> tuple[list[Player], tuple[Post, ...]]:
+def seat_players(spec: HandSpec) -> tuple[list[SeatedPlayer], tuple[Post, ...]]:
     """The players from the button's left with their forced bets in, and what each could post."""
     cap = spec.table.cap
-    players = {s.chair: Player(s, min(s.stack, cap or s.stack)) for s in spec.seats_in_order}
+    players = {s.chair: SeatedPlayer(s, min(s.stack, cap or s.stack)) for s in spec.seats_in_order}
     paid = []
     antes = dict.fromkeys(players, ZERO)
     for post in _table_posts(spec) if spec.posts is None else spec.posts:

@@ -5,13 +5,13 @@ from collections import defaultdict
 from phevaluator import evaluate_cards
 
 from rei.domain.cards import Cards
-from rei.domain.engine.players import Player
+from rei.domain.engine.players import SeatedPlayer
 from rei.domain.hand import HandError, HandSpec, StatedResult
 from rei.domain.money import CENT, ZERO, Chips, format_chips
 from rei.domain.tape import Pot, SeatResult
 
 
-def gather_pots(players: list[Player], house_chips: Chips) -> tuple[Pot, ...]:
+def gather_pots(players: list[SeatedPlayer], house_chips: Chips) -> tuple[Pot, ...]:
     """The main pot, then a side pot above each all-in."""
     live = [player for player in players if not player.folded]
     levels = sorted({player.stake for player in live})
@@ -27,7 +27,7 @@ def gather_pots(players: list[Player], house_chips: Chips) -> tuple[Pot, ...]:
 
 
 def settle(
-    spec: HandSpec, players: list[Player], pots: tuple[Pot, ...]
+    spec: HandSpec, players: list[SeatedPlayer], pots: tuple[Pot, ...]
 ) -> tuple[SeatResult, ...] | None:
     """Each seat's result, or None when that depends on cards that nobody recorded."""
     chip = spec.table.chip or _smallest_chip(spec)
@@ -72,7 +72,7 @@ def settle(
     return stated
 
 
-def _disputed_chips(spec: HandSpec, players: list[Player]) -> Chips:
+def _disputed_chips(spec: HandSpec, players: list[SeatedPlayer]) -> Chips:
     """A side pot whose players all folded, and the antes that a shorter stack could not match."""
     top = max(player.stake for player in players if not player.folded)
     abandoned = sum((max(player.stake - top, ZERO) for player in players), ZERO)
@@ -81,7 +81,7 @@ def _disputed_chips(spec: HandSpec, players: list[Player]) -> Chips:
 
 
 def _stated_results(
-    result: StatedResult, players: list[Player], total_pot: Chips
+    result: StatedResult, players: list[SeatedPlayer], total_pot: Chips
 ) -> tuple[SeatResult, ...]:
     nets = {stated.chair: stated for stated in result.nets}
     if len(result.nets) != len(players) or nets.keys() != {player.chair for player in players}:
@@ -101,7 +101,7 @@ def _stated_results(
     return tuple(results)
 
 
-def _best_hands(players: list[Player], board: Cards) -> list[Player]:
+def _best_hands(players: list[SeatedPlayer], board: Cards) -> list[SeatedPlayer]:
     ranks = [evaluate_cards(*map(str, player.seat.hole + board)) for player in players]
     return [player for player, rank in zip(players, ranks, strict=True) if rank == min(ranks)]
 

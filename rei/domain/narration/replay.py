@@ -12,7 +12,7 @@ from rei.domain.hand import PostType
 from rei.domain.money import ZERO
 from rei.domain.narration.moments import View
 from rei.domain.narration.narrator import Briefing, Narrator
-from rei.domain.tape import Event, EventType, Tape
+from rei.domain.tape import EventType, HandEvent, Tape
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +48,7 @@ class Replay:
         return narrator.narrate(analyse(spot), view, decision=decision)
 
 
-def _spot(tape: Tape, event: Event, before: Spot | None) -> Spot:
+def _spot(tape: Tape, event: HandEvent, before: Spot | None) -> Spot:
     state = event.state
     players = [
         Player(seat.chair, seat.name, seat.stack, seat.bet, seat.folded, seat.cards)

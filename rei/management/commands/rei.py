@@ -27,23 +27,24 @@ class Command(BaseCommand):
         replay.add_argument("--hand", type=int, help="which hand of the file, from 1")
         replay.add_argument("--hero", help="a name, a chair, or none for a spectator")
         replay.add_argument("--locale", choices=[each.value for each in Locale], default="en")
+        replay.add_argument("--encoding", help="such as cp932; detected by default")
         replay.add_argument("--brief", action="store_true", help="key lines only")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        hand = self._choose(options["file"], options["hand"])
+        hand = self._choose(options["file"], options["hand"], options["encoding"])
         replay = Replay.of(hand.tape, _hero_chair(hand, options["hero"]))
         console = Console(file=self.stdout._out, highlight=False)
         narrator = narrator_for(Locale(options["locale"]))
         print_replay(console, narrator, replay, hand.source_id, brief=options["brief"])
 
-    def _choose(self, path: Path, number: int | None) -> ReadHand:
+    def _choose(self, path: Path, number: int | None, encoding: str | None) -> ReadHand:
         """The numbered hand, or else the first that can be played."""
         if number is not None and number < 1:
             raise CommandError("Hands are counted from 1.")
         try:
             if path.stat().st_size > MAX_UPLOAD_BYTES:
                 raise CommandError(f"{path} is over {MAX_UPLOAD_BYTES // 2**20} MB.")
-            read = read_file(path.read_bytes())
+            read = read_file(path.read_bytes(), encoding)
         except OSError as error:
             raise CommandError(f"Cannot read {path}: {error.strerror}.") from error
         except HandError as error:

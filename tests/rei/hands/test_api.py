@@ -106,6 +106,27 @@ def test_a_windows_file_keeps_its_names_and_cents(api, encoding):
     assert (hand["totalPot"], hand["players"][5]) == (97.5, {"chair": 5, "name": "Zoë", "net": 46})
 
 
+@pytest.mark.parametrize(
+    ("name", "encoding", "options"),
+    [
+        ("田中", "cp932", {}),
+        ("Иван", "cp1251", {}),
+        ("张伟", "gbk", {}),
+        ("山田太郎", "cp932", {"encoding": "Shift_JIS"}),
+        ("김철수", "cp949", {"encoding": "cp949"}),
+    ],
+)
+def test_names_survive_a_code_page_that_is_detected_or_given(api, name, encoding, options):
+    [hand] = upload(api, CASH.replace("Vector", name).encode(encoding), **options)["hands"]
+    assert hand["players"][5]["name"] == name
+
+
+def test_an_unknown_or_wrong_encoding_is_named(api):
+    assert fault(upload(api, CASH, encoding="klingon", status=400))[0] == "encoding"
+    answer = upload(api, CASH.encode("utf-16"), encoding="utf-8", status=400)
+    assert "cannot be read as utf-8" in answer["errors"][0]["detail"]
+
+
 def test_a_bad_hand_is_rejected_while_the_rest_import(api):
     answer = upload(api, CASH.replace("pot $97.50", "pot $90") + TOURNAMENT)
     assert [hand["sourceId"] for hand in answer["hands"]] == ["1002"]

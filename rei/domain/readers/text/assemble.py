@@ -14,7 +14,7 @@ from rei.domain.hand import (
 )
 from rei.domain.money import ZERO, Chips, format_chips
 from rei.domain.readers.text.header import Header
-from rei.domain.readers.text.transcript import Entry, Transcript
+from rei.domain.readers.text.transcript import SeatRecord, Transcript
 
 
 def assemble(header: Header, hand: Transcript) -> HandSpec:
@@ -45,16 +45,16 @@ def assemble(header: Header, hand: Transcript) -> HandSpec:
     )
 
 
-def _is_dealt_in(entry: Entry) -> bool:
+def _is_dealt_in(entry: SeatRecord) -> bool:
     # In a tournament, players who sit out are dealt in and folded, so they take part.
     return entry.takes_part or (entry.in_summary and entry.stack > 0 and not entry.sits_out)
 
 
-def _mucks(entry: Entry) -> bool:
+def _mucks(entry: SeatRecord) -> bool:
     return not (entry.folded or entry.showed or entry.collected or entry.won_in_summary)
 
 
-def _table(header: Header, hand: Transcript, entries: list[Entry], button: int) -> Table:
+def _table(header: Header, hand: Transcript, entries: list[SeatRecord], button: int) -> Table:
     antes = [post.amount for post in hand.posts if post.type is PostType.ANTE]
     last_chair = max(button, *(entry.chair for entry in entries))
     # The blind that was posted in full is the one that was played, whatever the header says.
@@ -72,7 +72,7 @@ def _table(header: Header, hand: Transcript, entries: list[Entry], button: int) 
     )
 
 
-def _button(hand: Transcript, entries: list[Entry], stated: int) -> int:
+def _button(hand: Transcript, entries: list[SeatRecord], stated: int) -> int:
     """When a table has just shrunk or grown, the stated button may not be the last to act."""
     small = [post.chair for post in hand.posts if post.type is PostType.SMALL_BLIND]
     chairs = [entry.chair for entry in entries]
@@ -83,7 +83,7 @@ def _button(hand: Transcript, entries: list[Entry], stated: int) -> int:
     return stated
 
 
-def _unprinted_big_blind(hand: Transcript, entries: list[Entry], button: int) -> list[Post]:
+def _unprinted_big_blind(hand: Transcript, entries: list[SeatRecord], button: int) -> list[Post]:
     """A big blind who is all-in for the ante posts nothing, but the action still starts there."""
     blinds = {post.type: post.chair for post in hand.posts}
     if PostType.BIG_BLIND in blinds:
@@ -96,7 +96,7 @@ def _unprinted_big_blind(hand: Transcript, entries: list[Entry], button: int) ->
     return [Post(entry.chair, PostType.BIG_BLIND, ZERO) for entry in all_in[:1]]
 
 
-def _result(hand: Transcript, entries: list[Entry], total_pot: Chips) -> StatedResult:
+def _result(hand: Transcript, entries: list[SeatRecord], total_pot: Chips) -> StatedResult:
     paid = {entry.chair: entry.staked - entry.returned for entry in entries}
     if sum(paid.values(), hand.house_chips) > total_pot and not any(e.returned for e in entries):
         chair, uncalled = _uncalled_bet(hand, paid)

@@ -36,7 +36,7 @@ _POSTS = {
 
 
 @dataclass(slots=True)
-class Entry:
+class SeatRecord:
     """All that the hand says about one seat."""
 
     chair: int
@@ -63,7 +63,7 @@ class Transcript:
     bb: Chips
     max_players: int | None = None
     button: int | None = None
-    entries: dict[str, Entry] = field(default_factory=dict)
+    entries: dict[str, SeatRecord] = field(default_factory=dict)
     posts: list[Post] = field(default_factory=list)
     actions: list[Action] = field(default_factory=list)
     boards: dict[int, Cards] = field(default_factory=dict)
@@ -95,7 +95,7 @@ class Transcript:
             detail = f"A hand has up to {MAX_SEATS} names, of up to {MAX_NAME_LENGTH} characters."
             raise HandError("invalid_seats", detail)
         sits_out = "sitting out" in seat[4] or "out of hand" in seat[4]
-        self.entries[name] = Entry(int(seat[1]) - 1, name, parse_money(seat[3]), sits_out)
+        self.entries[name] = SeatRecord(int(seat[1]) - 1, name, parse_money(seat[3]), sits_out)
 
     def _turn_page(self, marker: re.Match[str]) -> None:
         title = marker[2].upper()
@@ -153,32 +153,32 @@ class Transcript:
                         entry.showed |= cards[1] == "showed"
                         self._see(entry, cards[2])
 
-    def _entry(self, name: str) -> Entry:
+    def _entry(self, name: str) -> SeatRecord:
         if (entry := self.entries.get(name.strip())) is None:
             raise HandError("unknown_player", f"{name[:MAX_NAME_LENGTH]} plays but has no seat.")
         return entry
 
-    def _see(self, entry: Entry, text: str) -> None:
+    def _see(self, entry: SeatRecord, text: str) -> None:
         cards = parse_cards(text)
         if entry.hole and not set(cards) <= set(entry.hole):
             raise ValueError(f"{entry.name} was dealt other cards.")
         if len(cards) > 1:
             entry.hole = entry.hole or cards
 
-    def _stake(self, entry: Entry, kind: PostType, amount: Chips) -> None:
+    def _stake(self, entry: SeatRecord, kind: PostType, amount: Chips) -> None:
         self.posts.append(Post(entry.chair, kind, amount))
         entry.takes_part = True
         entry.staked += amount
         entry.bet += amount if kind.is_live else ZERO
 
-    def _act(self, entry: Entry, kind: ActionType, amount_to: Chips | None = None) -> None:
+    def _act(self, entry: SeatRecord, kind: ActionType, amount_to: Chips | None = None) -> None:
         self.actions.append(Action(self.phase, entry.chair, kind, amount_to))
         entry.takes_part = True
         if amount_to is not None:
             entry.staked += amount_to - entry.bet
             entry.bet = amount_to
 
-    def note_post(self, entry: Entry, match: re.Match[str]) -> None:
+    def note_post(self, entry: SeatRecord, match: re.Match[str]) -> None:
         kind = _POSTS[match[1]]
         blinds = {post.type: post.chair for post in self.posts if post.type.is_live}
         if kind is PostType.BIG_BLIND and kind in blinds:
@@ -187,7 +187,7 @@ class Transcript:
             kind = PostType.DEAD
         self._stake(entry, kind, parse_money(match[2]))
 
-    def _is_small_blind(self, entry: Entry, blinds: dict[PostType, int]) -> bool:
+    def _is_small_blind(self, entry: SeatRecord, blinds: dict[PostType, int]) -> bool:
         """A returning player's missed small blind is printed like the real one."""
         if PostType.SMALL_BLIND in blinds:
             return False
@@ -196,52 +196,52 @@ class Transcript:
         before_big = max(self.entries.values(), key=lambda e: (e.chair < big, e.chair))
         return entry is before_big and (entry.chair != self.button or len(self.entries) == 2)
 
-    def note_both_blinds(self, entry: Entry, match: re.Match[str]) -> None:
+    def note_both_blinds(self, entry: SeatRecord, match: re.Match[str]) -> None:
         amount = parse_money(match[1])
         self._stake(entry, PostType.EXTRA_BLIND, min(amount, self.bb))
         self._stake(entry, PostType.DEAD, max(amount - self.bb, ZERO))
 
-    def note_straddle(self, entry: Entry, match: re.Match[str]) -> None:
+    def note_straddle(self, entry: SeatRecord, match: re.Match[str]) -> None:
         self._stake(entry, PostType.STRADDLE, max(parse_money(match[1]) - entry.bet, ZERO))
 
-    def note_fold(self, entry: Entry, match: re.Match[str]) -> None:
+    def note_fold(self, entry: SeatRecord, match: re.Match[str]) -> None:
         entry.folded = True
         self._act(entry, ActionType.FOLD)
         self._see(entry, match[1] or "")
 
-    def note_check(self, entry: Entry, match: re.Match[str]) -> None:
+    def note_check(self, entry: SeatRecord, match: re.Match[str]) -> None:
         self._act(entry, ActionType.CHECK)
 
-    def note_call(self, entry: Entry, match: re.Match[str]) -> None:
+    def note_call(self, entry: SeatRecord, match: re.Match[str]) -> None:
         self._act(entry, ActionType.CALL, entry.bet + parse_money(match[1]))
 
-    def note_bet(self, entry: Entry, match: re.Match[str]) -> None:
+    def note_bet(self, entry: SeatRecord, match: re.Match[str]) -> None:
         self._act(entry, ActionType.BET, entry.bet + parse_money(match[1]))
 
-    def note_raise(self, entry: Entry, match: re.Match[str]) -> None:
+    def note_raise(self, entry: SeatRecord, match: re.Match[str]) -> None:
         self._act(entry, ActionType.RAISE, parse_money(match[1]))
 
-    def note_show(self, entry: Entry, match: re.Match[str]) -> None:
+    def note_show(self, entry: SeatRecord, match: re.Match[str]) -> None:
         entry.showed = True
         self._see(entry, match[1])
 
-    def note_win(self, entry: Entry, match: re.Match[str]) -> None:
+    def note_win(self, entry: SeatRecord, match: re.Match[str]) -> None:
         entry.takes_part = True
         entry.collected += parse_money(match[1])
 
-    def note_sitting_out(self, entry: Entry, match: re.Match[str]) -> None:
+    def note_sitting_out(self, entry: SeatRecord, match: re.Match[str]) -> None:
         entry.sits_out |= not self.is_dealt
 
-    def note_pot_sold(self, entry: Entry, match: re.Match[str]) -> None:
+    def note_pot_sold(self, entry: SeatRecord, match: re.Match[str]) -> None:
         entry.sold_pot = True
         entry.cash_out += parse_money(match[1])
 
-    def note_cash_out(self, entry: Entry, match: re.Match[str]) -> None:
+    def note_cash_out(self, entry: SeatRecord, match: re.Match[str]) -> None:
         amount = parse_money(match[2])
         entry.cash_out += amount if match[1] == "Receives Cashout" else -amount
 
 
-_DEEDS: list[tuple[re.Pattern[str], Callable[[Transcript, Entry, re.Match[str]], None]]] = [
+_DEEDS: list[tuple[re.Pattern[str], Callable[[Transcript, SeatRecord, re.Match[str]], None]]] = [
     (re.compile(pattern), note)
     for pattern, note in [
         (r": folds(?: \[([^\[\]]*)\])?", Transcript.note_fold),
