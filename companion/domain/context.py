@@ -4,12 +4,40 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from companion.domain.affection import Stage
+from companion.domain.intents import Intent
 from companion.domain.loops import Intervention, LoopOutcome, LoopReport
 from companion.domain.reading import Speaker
 from companion.domain.turns import Turn, current_session, said_by
 
 AFTERCARE_LINES = 3
 STREAK_STEP = 3
+
+_SMALL_TALK = {
+    Intent.CHAT,
+    Intent.UNCLEAR,
+    Intent.ACKNOWLEDGEMENT,
+    Intent.LAUGHTER,
+    Intent.QUESTION,
+    Intent.AGREEMENT,
+    Intent.NEVER_MIND,
+    Intent.GREETING,
+    Intent.HOMECOMING,
+    Intent.ATTENTION,
+}
+_OPEN_TO_BAD_NEWS = _SMALL_TALK | {
+    Intent.HOW_ARE_YOU,
+    Intent.BAD_DAY,
+    Intent.ANNOYED,
+    Intent.GRUMBLE,
+    Intent.TIRED,
+    Intent.ADVICE,
+}
+_OPEN_TO_GOOD_NEWS = _SMALL_TALK | {
+    Intent.HOW_ARE_YOU,
+    Intent.DOING_FINE,
+    Intent.GOOD_NEWS,
+    Intent.PLEASED,
+}
 
 
 class NewsKind(StrEnum):
@@ -31,8 +59,14 @@ class News:
         """A streak that has only grown a little since she spoke of it is the same news."""
         if remarked is None:
             return True
-        has_crept_on = self.kind == remarked.kind and 0 < self.count - remarked.count < STREAK_STEP
-        return self.event_id > remarked.event_id and not has_crept_on
+        is_same_streak = (
+            self.kind == remarked.kind and 0 < self.count - remarked.count < STREAK_STEP
+        )
+        return self.event_id > remarked.event_id and not is_same_streak
+
+    def suits(self, intent: Intent) -> bool:
+        is_bad = self.kind in (NewsKind.DEATH_STREAK, NewsKind.LOSS_STREAK)
+        return intent in (_OPEN_TO_BAD_NEWS if is_bad else _OPEN_TO_GOOD_NEWS)
 
 
 @dataclass(frozen=True)
@@ -67,3 +101,14 @@ class ReplyContext:
         before = current_session([*self.earlier, self.turn])[:-1]
         lately = said_by(Speaker.PLAYER, before)[-AFTERCARE_LINES:]
         return any(turn.reading.is_crisis for turn in lately)
+
+    @property
+    def is_open_to_news(self) -> bool:
+        """Whether she could bring up a game event now."""
+        return (
+            self.turn.is_players
+            and self.turn.intent in _OPEN_TO_BAD_NEWS | _OPEN_TO_GOOD_NEWS
+            and self.topic is None
+            and self.intervention in (None, Intervention.OFFER_SUPPORT)
+            and not self.follows_crisis
+        )

@@ -14,11 +14,6 @@ from companion.domain.loops import Criterion, Intervention, Loop, LoopOutcome
 class Conversation(models.Model):
     """All that has passed between one player and one character."""
 
-    CHANGED_BY_A_TURN = (
-        *("level", "gain_date", "gained", "line_count", "language", "last_remark"),
-        *("latest_loop_id", "last_spoke_at"),
-    )
-
     game = models.ForeignKey(Game, models.CASCADE)
     player = models.ForeignKey(Player, models.CASCADE, related_name="conversations", db_index=False)
     # A slug and no key, so that affection carries over when a game makes its own copy of her.

@@ -19,10 +19,8 @@ from companion.domain.relationship import Relationship, Repair, repair_for
 from companion.models import AffectionEntry, Conversation, Message
 
 
-def post(
-    conversation: Conversation, message: Message, changes: Iterable[AffectionDelta]
-) -> list[AffectionEntry]:
-    """Move the level, and return the entries for it. The caller holds the lock, and saves both."""
+def post(conversation: Conversation, changes: Iterable[AffectionDelta], message: Message) -> None:
+    """Write the entries and move the level. The caller holds the lock, and saves the level."""
     entries = []
     for change in changes:
         conversation.level += change.amount
@@ -35,7 +33,7 @@ def post(
                 reason=change.reason,
             )
         )
-    return entries
+    AffectionEntry.objects.bulk_create(entries)
 
 
 def repair(message: Message, corrected: Reading) -> int:
@@ -92,9 +90,7 @@ def _reread(message: Message, corrected: Reading | None, reason: Reason) -> int:
     if message.day == conversation.gain_date:
         conversation.gained = now.gained_today
     if amount := now.level - conversation.level:
-        AffectionEntry.objects.bulk_create(
-            post(conversation, message, [AffectionDelta(amount, reason)])
-        )
+        post(conversation, [AffectionDelta(amount, reason)], message)
     conversation.save(update_fields=["level", "gained"])
     return amount
 

@@ -1,13 +1,11 @@
-"""A turn of conversation: the line is weighed, answered and stored."""
+"""A turn of conversation: the line moves affection, and is answered and stored."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from typing import Any
 
-from django.db.models import Model
 from django.utils import timezone
 
-from agl.core import bulk, usage
+from agl.core import usage
 from agl.core.models import Feature, Game, Player
 from agl.text.line import Line
 from companion import resources
@@ -18,7 +16,7 @@ from companion.domain.languages import language_for
 from companion.domain.reading import Reading, Speaker
 from companion.domain.relationship import Relationship, Step, advance
 from companion.domain.turns import Turn
-from companion.models import AffectionEntry, Conversation, Message, SentimentLoop
+from companion.models import Conversation, Message, SentimentLoop
 from companion.services import affection, characters, replies
 from companion.services.awareness import Awareness
 from companion.services.review import intake
@@ -40,7 +38,7 @@ class IncomingMessage:
 
 def process_turn(game: Game, player: Player, sent: IncomingMessage, reading: Reading) -> Message:
     """The caller holds the player's lock."""
-    conversation, _ = Conversation.objects.get_or_create(
+    conversation, _ = Conversation.objects.select_related("latest_loop").get_or_create(
         player=player, character=sent.character, defaults={"game": game}
     )
     persona, line = characters.get_persona(game, sent.character), Line.of(sent.text)
@@ -66,7 +64,7 @@ def process_turn(game: Game, player: Player, sent: IncomingMessage, reading: Rea
     earlier = Message.objects.filter(
         conversation=conversation, position__gte=turn.position - RECENT_LINES
     ).turns()
-    step = _weigh(message, turn, earlier)
+    step = _apply_rules(message, turn, earlier)
 
     if is_players or not earlier:
         conversation.language = language_for(sent.text, reading, conversation.language)
@@ -87,14 +85,17 @@ def process_turn(game: Game, player: Player, sent: IncomingMessage, reading: Rea
         lines.append(replies.answer(message, context, persona, awareness))
     else:
         message.prompt = replies.prompt_for(game, context, persona).whole
-    _store(conversation, lines, affection.post(conversation, message, step.changes))
+    Message.objects.bulk_create(lines)
+    affection.post(conversation, step.changes, message)
+    conversation.line_count, conversation.last_spoke_at = lines[-1].position, turn.at
+    conversation.save()
     intake.after_turn(message)
     if len(lines) > 1:
         usage.count(game, Feature.COMPANION, usage.Tally(rule=1))
     return message
 
 
-def _weigh(message: Message, turn: Turn, earlier: Sequence[Turn]) -> Step:
+def _apply_rules(message: Message, turn: Turn, earlier: Sequence[Turn]) -> Step:
     """Work out what the line does, and note it on the message, its conversation and its loop."""
     conversation, today = message.conversation, message.game.today()
     stored_loop = conversation.latest_loop
@@ -104,7 +105,7 @@ def _weigh(message: Message, turn: Turn, earlier: Sequence[Turn]) -> Step:
         stored_loop.to_loop() if stored_loop else None,
     )
     step = advance(before, earlier, turn)
-    if step.after.level > before.level:  # only a gain wears out, so most lines need no count
+    if step.after.level > before.level:  # repeats reduce only gains, so most lines need no count
         step = advance(before, earlier, turn, message.times_said_before())
 
     conversation.gain_date, conversation.gained = today, step.after.gained_today
@@ -124,21 +125,3 @@ def _weigh(message: Message, turn: Turn, earlier: Sequence[Turn]) -> Step:
         SentimentLoop.objects.filter(pk=stored_loop.pk).update(**asdict(loop))
         message.loop = stored_loop if loop.last_position == turn.position else None
     return step
-
-
-def _store(conversation: Conversation, lines: list[Message], entries: list[AffectionEntry]) -> None:
-    conversation.line_count, conversation.last_spoke_at = lines[-1].position, lines[-1].created_at
-    bulk.run(
-        bulk.insert(Message, [_row(line) for line in lines]),
-        bulk.insert(AffectionEntry, [_row(entry) for entry in entries]),
-        bulk.upsert(
-            Conversation,
-            [_row(conversation)],
-            unique=["id"],
-            replace=Conversation.CHANGED_BY_A_TURN,
-        ),
-    )
-
-
-def _row(instance: Model) -> dict[str, Any]:
-    return {it.attname: getattr(instance, it.attname) for it in instance._meta.concrete_fields}

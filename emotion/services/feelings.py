@@ -1,4 +1,4 @@
-"""How a player feels now: for the mood route, and for the other apps."""
+"""How a player feels now. The other apps reach the emotion app through this module alone."""
 
 from dataclasses import dataclass
 from datetime import timedelta
@@ -10,14 +10,17 @@ from django.utils import timezone
 from agl.core import players
 from agl.core.models import Game, Player
 from agl.core.names import normalize_key
+from emotion import defaults
 from emotion.domain.avatar import MoodView
 from emotion.domain.mood import STRONG
-from emotion.domain.streaks import DEATHS, LOSSES, WINS, Streak
+from emotion.domain.rulebook import Profile, Rulebook
+from emotion.domain.streaks import DEATHS, LOSSES, STREAKS, WINS, Streak
 from emotion.models import Event, PlayerState
 from emotion.services import recording, states
 from emotion.services.rulebooks import rulebook_of
 from emotion.services.submissions import Submission
 
+EMOTIONS = tuple(defaults.table("emotions"))
 RECENT = timedelta(minutes=30)
 EVENTS_SEARCHED = 20
 MAX_NOTABLE = 3
@@ -33,6 +36,23 @@ class Feelings:
     deaths_in_a_row: int
     wins_in_a_row: int
     losses_in_a_row: int
+    has_played: bool
+    book: Rulebook
+    profiles: tuple[Profile, ...]
+
+    def action_for(self, emotion: str) -> str:
+        """The animation, by the name that the game and the player's profiles give it."""
+        return self.book.action(emotion, self.profiles)
+
+    def streak_extended_by(self, event_type: str) -> tuple[str, int]:
+        """The name and length of the streak that such an event adds to; 0 if there is none."""
+        lengths = {
+            DEATHS: self.deaths_in_a_row,
+            WINS: self.wins_in_a_row,
+            LOSSES: self.losses_in_a_row,
+        }
+        names = (name for name, types, _ in STREAKS if normalize_key(event_type) in types)
+        return next(((name, lengths[name]) for name in names), ("", 0))
 
     @property
     def needs_a_pause(self) -> bool:
@@ -46,14 +66,19 @@ class Feelings:
 
 def feelings_of(game: Game, player: Player | None) -> Feelings:
     """One query. A player that we have not met is neutral."""
+    return load(game, player.pk if player else None)
+
+
+def load(game: Game, player_pk: int | None) -> Feelings:
     book = rulebook_of(game)
     state = (
-        states.load(game, book, [player.pk])[player.pk]
-        if player
+        states.load(game, book, [player_pk])[player_pk]
+        if player_pk
         else states.State(None, book, game.mood_half_life_seconds)
     )
-    runs = (state.streaks.get(key, Streak()).length for key in (DEATHS, WINS, LOSSES))
-    return Feelings(state.mood_at(timezone.now().timestamp()), *runs)
+    deaths, wins, losses = (state.streaks.get(k, Streak()).length for k in (DEATHS, WINS, LOSSES))
+    mood = state.mood_at(timezone.now().timestamp())
+    return Feelings(mood, deaths, wins, losses, state.mood.felt_at > 0, book, state.profiles)
 
 
 def notable_events(player: Player) -> list[Event]:

@@ -1,3 +1,12 @@
+import time
+from collections import Counter
+from contextlib import contextmanager
+from unittest.mock import Mock, patch
+
+from cachetools import TTLCache
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
 from tests.support.claude import Reply
 
 BASE = "/api/v1/companion"
@@ -55,3 +64,23 @@ class Chat:
 
 def written(reply="Hmph. Fine.", emotion="cheerful", delay=0, **labels):
     return Reply({"reply": reply, "emotion": emotion, "labels": LABELS | labels}, delay=delay)
+
+
+def statements(act):
+    """How many SQL statements of each kind `act` runs, savepoints aside."""
+    with CaptureQueriesContext(connection) as captured:
+        act()
+    kinds = Counter(query["sql"].split()[0] for query in captured)
+    del kinds["SAVEPOINT"], kinds["RELEASE"]
+    return kinds
+
+
+@contextmanager
+def unexpiring_caches():
+    """Stops the caches' clock, so that a query count does not depend on the machine's speed."""
+    now = time.monotonic()
+    timer = type(TTLCache(1, 1).timer)
+    with patch.multiple(
+        timer, __call__=lambda _: now, __enter__=lambda _: now, __exit__=Mock(return_value=None)
+    ):
+        yield

@@ -1,15 +1,12 @@
-from collections import Counter
 from datetime import UTC, datetime, timedelta
 
 import pytest
 import time_machine
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from agl.core import caching
 from companion.models import AffectionEntry, Conversation, Message
 from companion.services.affection import audit
-from tests.companion.talk import BASE, KIND_LINES, Chat
+from tests.companion.talk import BASE, KIND_LINES, Chat, statements, unexpiring_caches
 from tests.support.api import Api, at_once
 
 
@@ -131,10 +128,8 @@ def test_concurrent_and_resent_messages_lose_and_double_nothing(transactional_db
 def test_a_turn_takes_as_many_queries_in_a_long_conversation(chat):
     def queries():
         caching.clear_all()
-        with CaptureQueriesContext(connection) as captured, pytest.MonkeyPatch.context() as patch:
-            patch.setattr(caching, "MAX_AGE_SECONDS", 3600)
-            chat.say("I went to the library")
-        return len(captured)
+        with unexpiring_caches():
+            return statements(lambda: chat.say("I went to the library"))
 
     chat.say("hello")
     at_first = queries()
@@ -145,16 +140,19 @@ def test_a_turn_takes_as_many_queries_in_a_long_conversation(chat):
     assert queries() == at_first
 
 
-def test_small_talk_takes_seven_statements(chat, settings, monkeypatch):
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("I went to the library", {"SELECT": 5, "INSERT": 2, "UPDATE": 1}),
+        ("You're wonderful", {"SELECT": 6, "INSERT": 3, "UPDATE": 1}),
+    ],
+)
+def test_a_turns_query_count(chat, settings, monkeypatch, text, expected):
     settings.AGL_REVIEW_SAMPLE_RATE = 0
-    monkeypatch.setattr(caching, "MAX_AGE_SECONDS", 3600)
-    chat.say("hello")
-    with CaptureQueriesContext(connection) as captured:
-        chat.say("I went to the library")
-    kinds = Counter(query["sql"].split()[0] for query in captured)
-    del kinds["SAVEPOINT"], kinds["RELEASE"]
-    assert kinds["SELECT"] <= 5
-    assert kinds.total() <= (7 if connection.vendor == "postgresql" else 8)  # SQLite's go singly
+    monkeypatch.setattr("companion.domain.reading.results.LOW_CONFIDENCE", 0)
+    with unexpiring_caches():
+        chat.say("hello")
+        assert statements(lambda: chat.say(text)) == expected
 
 
 def test_the_ledger_is_paged_newest_first(chat):

@@ -10,7 +10,6 @@ from companion.domain.context import News, NewsKind, PlayerMood, ReplyContext
 from companion.domain.intents import Intent
 from companion.domain.languages import LANGUAGES
 from companion.domain.loops import Intervention, LoopReport
-from companion.domain.remarks import is_open_to_news
 from companion.domain.templates import OCCASIONS, choose
 from tests.companion.domain.lines import hers, line
 
@@ -86,7 +85,7 @@ def test_nothing_keeps_a_leaving_player(language):
         loop=looping(Intervention.STAY_IN_CONVERSATION),
         topic="ramen",
     )
-    assert not is_open_to_news(context(Intent.GOODNIGHT))
+    assert not context(Intent.GOODNIGHT).is_open_to_news
     assert {reply.occasion for reply in thirty_replies(leaving)} == set(LEAVING)
     assert not re.search("[?？]", "".join(lines_for(language, LEAVING)))
 
