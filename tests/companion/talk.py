@@ -1,3 +1,4 @@
+import re
 import time
 from collections import Counter
 from contextlib import contextmanager
@@ -70,7 +71,7 @@ def statements(act):
     """How many SQL statements of each kind `act` runs, savepoints aside."""
     with CaptureQueriesContext(connection) as captured:
         act()
-    kinds = Counter(query["sql"].split()[0] for query in captured)
+    kinds = Counter(re.search("[A-Z]+", query["sql"])[0] for query in captured)
     del kinds["SAVEPOINT"], kinds["RELEASE"]
     return kinds
 
