@@ -17,7 +17,7 @@ from rei.domain.narration.bank import Locale
 from rei.domain.narration.narrator import Remark
 from rei.domain.narration.replay import Replay
 from rei.domain.readers import ReadHand, read_hands
-from rei.lines import narrator_for
+from rei.resources import narrator_for
 
 WINDOW = 10
 

@@ -5,9 +5,8 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from agl.core import registry
 from agl.core.models import Game, Player
-from rei.lexicon import lexicon
-from rei.lines import line_bank
 from rei.models import Hand, LiveSession, Mistake, Narration, RejectedReply
+from rei.resources import lexicon, line_bank
 from rei.services import (
     coach,
     credits,

@@ -4,18 +4,18 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from rei.domain.narration.moments import Moment
+from rei.domain.narration.moments import MomentKind
 from rei.domain.narration.narrator import Narrator
 from rei.domain.narration.replay import Replay
 from rei.domain.narration.wording import chips, printable
 
 _STYLES = {
-    Moment.DECISION: "bold yellow",
-    Moment.THREAT: "red",
-    Moment.OWN_MOVE: "green",
-    Moment.STREET: "bold cyan",
-    Moment.END: "bold magenta",
-    Moment.WAITING: "dim",
+    MomentKind.DECISION: "bold yellow",
+    MomentKind.THREAT: "red",
+    MomentKind.OWN_MOVE: "green",
+    MomentKind.STREET: "bold cyan",
+    MomentKind.END: "bold magenta",
+    MomentKind.WAITING: "dim",
 }
 
 

@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field
 
 from agl.core.api.schemas import CamelRequestSchema, ExternalId, Lowercase, Uppercase
 from agl.core.names import normalize_key
-from rei.domain.facts.spot import Mode, Move, Outcome, Player, Spot
+from rei.domain.facts.spot import HandOutcome, Mode, Move, Spot, SpotPlayer
 from rei.domain.hand import BOARD_SIZES, MAX_SEATS, ActionType, HandError, Phase, Table
 from rei.domain.money import ZERO, format_chips
 from rei.domain.readers.fields import Amount, CardList, Name, SignedAmount
@@ -150,20 +150,20 @@ class ReiContext(ViewOptions):
         dealt = self.street is not Phase.PREFLOP or event.type not in _BEFORE_THE_DEAL
         return dealt and not has_cards
 
-    def _hero(self) -> Player | None:
+    def _hero(self) -> SpotPlayer | None:
         hero = self.hero
         if _seated(hero.chair) is None:
             return None
         is_out = self._is_out(hero.chair, hero.has_cards or bool(hero.cards))
         folded = is_out or any(seat.folded for seat in self.seats if seat.chair == hero.chair)
         playing = self.action.is_hero_turn or not folded
-        return Player(hero.chair, None, hero.stack, hero.bet, not playing, hero.cards)
+        return SpotPlayer(hero.chair, None, hero.stack, hero.bet, not playing, hero.cards)
 
-    def _others(self) -> tuple[Player, ...]:
+    def _others(self) -> tuple[SpotPlayer, ...]:
         # A client that gives bets at all leaves them out only where they are zero.
         no_bet = ZERO if any(seat.bet is not None for seat in self.seats) else None
         return tuple(
-            Player(
+            SpotPlayer(
                 chair=seat.chair,
                 name=seat.name,
                 stack=ZERO if seat.all_in else seat.stack,
@@ -175,7 +175,7 @@ class ReiContext(ViewOptions):
             if seat.chair != self.hero.chair
         )
 
-    def _to_act(self, hero: Player | None) -> int | None:
+    def _to_act(self, hero: SpotPlayer | None) -> int | None:
         chair, is_hero_turn = _seated(self.action.action_chair), self.action.is_hero_turn
         if hero and is_hero_turn:
             return hero.chair
@@ -192,13 +192,13 @@ class ReiContext(ViewOptions):
         all_in = event.action_type is ActionType.ALLIN
         return Move(self.street, chair, event.action_type, amount, all_in)
 
-    def _outcome(self) -> Outcome:
+    def _outcome(self) -> HandOutcome:
         result, event = self.result or ContextResult(), self.last_event
         winners = result.winner_chairs
         if not winners and event.type is EventType.WIN_BY_FOLD and event.actor_chair is not None:
             winners = [event.actor_chair]
         seated = tuple(chair for chair in dict.fromkeys(winners) if _seated(chair) is not None)
-        return Outcome(result.net, seated, self.pot.total or None)
+        return HandOutcome(result.net, seated, self.pot.total or None)
 
     def _check_cards(self) -> None:
         if len(self.board) not in BOARD_SIZES.values():

@@ -15,7 +15,7 @@ from agl.core.api.schemas import (
     WaitMs,
 )
 from rei.domain.narration.bank import Locale
-from rei.domain.narration.moments import Moment, StatusTag, View
+from rei.domain.narration.moments import MomentKind, StatusTag, View
 from rei.domain.narration.narrator import Briefing, Silence, Tier
 from rei.domain.online.faults import DowngradeReason
 from rei.domain.plain import plain_figures
@@ -66,7 +66,7 @@ class Narration(CamelSchema):
     voice: bool = Field(False, description="Online was asked for, and the plan includes voice.")
     confidence: float | None = Field(None, description="The model's own, from 0 to 1.")
     analysis: list[str] = Field([], description="The paragraphs of an Online report or branch.")
-    moment: Moment
+    moment: MomentKind
     view: View
     locale: Locale
     facts: dict[str, Any] = Field(description="Those that are known, such as `potOdds` and `spr`.")

@@ -6,12 +6,12 @@ from uuid import UUID
 from pydantic import Field
 
 from agl.core.api.schemas import CamelRequestSchema, CamelSchema, Uppercase
-from rei.domain.facts.decisions import Grade, Verdict
+from rei.domain.facts.decisions import DecisionKind, Grade
 from rei.domain.hand import ActionType, Phase
 from rei.domain.money import as_number
-from rei.domain.narration.branch import Branch, Choice
+from rei.domain.narration.branch import Branch, BranchChoice
 from rei.domain.narration.narrator import Briefing
-from rei.domain.narration.report import Report, Review
+from rei.domain.narration.report import DecisionReview, Report
 from rei.domain.plain import plain, plain_figures
 from rei.domain.readers.fields import Amount
 from rei.schemas.hands import HeroQuery, Number, ReplayTape
@@ -34,8 +34,8 @@ class BranchAction(CamelRequestSchema):
     chair: int | None = Field(None, description="Whoever is to act, by default.")
     phase: Annotated[Phase, Uppercase] | None = None
 
-    def to_choice(self) -> Choice:
-        return Choice(self.type, self.amount_to or None, self.chair, self.phase)
+    def to_choice(self) -> BranchChoice:
+        return BranchChoice(self.type, self.amount_to or None, self.chair, self.phase)
 
 
 class BranchRequest(ReportRequest):
@@ -45,7 +45,7 @@ class BranchRequest(ReportRequest):
         [], max_length=MAX_FOLLOWING_ACTIONS, description="What happens next. Nothing is assumed."
     )
 
-    def to_choices(self) -> list[Choice]:
+    def to_choices(self) -> list[BranchChoice]:
         return [action.to_choice() for action in (self.action, *self.actions)]
 
 
@@ -105,14 +105,14 @@ class ReportDecision(CamelSchema):
     street: Phase
     action_type: ActionType
     amount_to: Number | None
-    verdict: Verdict
+    verdict: DecisionKind
     grade: Grade
     key_line: str
     details: list[str]
     facts: dict[str, Any] = Field(description="As they stood before the action.")
 
     @classmethod
-    def of(cls, review: Review) -> Self:
+    def of(cls, review: DecisionReview) -> Self:
         move, verdict = review.decision.move, review.decision.verdict
         return cls(
             step=review.step,

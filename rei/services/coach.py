@@ -18,8 +18,8 @@ from rei.domain.online.case import Case
 from rei.domain.online.faults import Fault, FaultReason
 from rei.domain.online.reply import Rejected, Terms, checked, reply_schema
 from rei.domain.online.student import Student
-from rei.lexicon import lexicon
 from rei.models import RejectedReply
+from rei.resources import lexicon
 
 CACHE_SECONDS = 7 * 24 * 60 * 60
 LINE_TOKENS = 600

@@ -17,8 +17,8 @@ from rei.domain.narration.live import narrate_live
 from rei.domain.narration.memory import Memory, Stamp, observe
 from rei.domain.narration.moments import View
 from rei.domain.narration.narrator import Briefing
-from rei.lines import narrator_for
 from rei.models import LiveSession, Narration
+from rei.resources import narrator_for
 from rei.services import mood, preferences
 from rei.services.narrations import LogEntry, Logged
 

@@ -7,7 +7,7 @@ from django.db import transaction
 
 from agl.core import players
 from agl.core.models import Game, Player
-from rei.domain.facts.decisions import Decision, Grade, Verdict
+from rei.domain.facts.decisions import Decision, DecisionKind, Grade
 from rei.domain.narration.bank import Locale
 from rei.domain.online.student import Level, Student, Style
 from rei.models import Mistake, Preferences
@@ -50,7 +50,7 @@ def student(player: Player, *, apart_from_deal: str = "") -> Student:
     preferences = of(player)
     recent = player.rei_mistakes.exclude(deal=apart_from_deal).order_by("-pk")[:RECENT_MISTAKES]
     kinds = dict.fromkeys(recent.values_list("verdict", flat=True))
-    mistakes = tuple(Verdict(kind) for kind in kinds if kind in list(Verdict))
+    mistakes = tuple(DecisionKind(kind) for kind in kinds if kind in list(DecisionKind))
     return Student(preferences.goals, Style(preferences.style), Level(preferences.level), mistakes)
 
 

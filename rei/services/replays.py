@@ -8,14 +8,14 @@ from rest_framework.exceptions import NotFound
 from agl.core.models import Game, Player
 from rei.domain.facts.decisions import Decision
 from rei.domain.narration.bank import Locale
-from rei.domain.narration.branch import Branch, Choice, branch_off
+from rei.domain.narration.branch import Branch, BranchChoice, branch_off
 from rei.domain.narration.moments import View
 from rei.domain.narration.narrator import Briefing
 from rei.domain.narration.replay import Replay
 from rei.domain.narration.report import Report, report_on
 from rei.domain.online.digests import deal_of
-from rei.lines import narrator_for
 from rei.models import Hand, Narration
+from rei.resources import narrator_for
 from rei.services import preferences
 from rei.services.narrations import LogEntry, Logged
 
@@ -47,7 +47,7 @@ def narrate_step(viewing: Viewing, step: int, view: View = View.KEY) -> Logged[B
     return Logged(briefing, entry.log(briefing, viewing.player, step=step))
 
 
-def explore_branch(viewing: Viewing, step: int, choices: Sequence[Choice]) -> Logged[Branch]:
+def explore_branch(viewing: Viewing, step: int, choices: Sequence[BranchChoice]) -> Logged[Branch]:
     """Raises `HandError` at the first choice that is not legal."""
     entry = LogEntry(viewing.game, Narration.Kind.BRANCH, viewing.hand)
     narrator, spec = narrator_for(viewing.locale), viewing.hand.to_spec()

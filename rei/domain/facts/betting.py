@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from rei.domain.facts.spot import Move, Player, Spot
+from rei.domain.facts.spot import Move, Spot, SpotPlayer
 from rei.domain.hand import ActionType, Phase
 from rei.domain.money import ZERO, Chips
 from rei.domain.tape import EventType
@@ -30,7 +30,7 @@ class Wager:
     size: BetSize | None
 
 
-def to_call(spot: Spot, player: Player) -> Chips | None:
+def to_call(spot: Spot, player: SpotPlayer) -> Chips | None:
     if player.folded or player.stack is None or player.bet is None or spot.is_over:
         return None
     if player is spot.hero and spot.stated_call is not None:
@@ -39,7 +39,7 @@ def to_call(spot: Spot, player: Player) -> Chips | None:
     return None if top is None else min(max(top - player.bet, ZERO), player.stack)
 
 
-def winnable_pot(spot: Spot, player: Player) -> Chips | None:
+def winnable_pot(spot: Spot, player: SpotPlayer) -> Chips | None:
     """The pot, less whatever others have bet beyond the player's reach."""
     reach, call = player.reach, to_call(spot, player)
     if reach is None or player.bet is None:
@@ -50,7 +50,7 @@ def winnable_pot(spot: Spot, player: Player) -> Chips | None:
     return None if excess is None or excess >= spot.pot else spot.pot - excess
 
 
-def pot_odds(spot: Spot, player: Player) -> float | None:
+def pot_odds(spot: Spot, player: SpotPlayer) -> float | None:
     call, pot = to_call(spot, player), winnable_pot(spot, player)
     return float(call / (pot + call)) if call and pot else None
 
@@ -63,7 +63,7 @@ def price_assumption(spot: Spot) -> str | None:
     return None
 
 
-def effective_stack(spot: Spot, player: Player) -> Chips | None:
+def effective_stack(spot: Spot, player: SpotPlayer) -> Chips | None:
     """The most that the player can still lose in this hand."""
     if player.folded or player.stack is None or player.bet is None or spot.is_over:
         return None
@@ -185,7 +185,7 @@ def _sole_top_bettor(spot: Spot) -> int | None:
     return chairs[0] if len(chairs) == 1 and spot.others else None
 
 
-def _bets_beyond(spot: Spot, player: Player, reach: Chips) -> Chips | None:
+def _bets_beyond(spot: Spot, player: SpotPlayer, reach: Chips) -> Chips | None:
     top, own = _top_bet(spot), player.bet or ZERO
     bets = _seat_bets(spot)
     if bets is None and spot.saw_every_move and reach >= spot.opening_bet:

@@ -6,7 +6,7 @@ from enum import StrEnum
 from rei.domain.facts.betting import folds_needed
 from rei.domain.facts.holding import Strength
 from rei.domain.facts.seating import Position
-from rei.domain.facts.sheet import Analysis
+from rei.domain.facts.sheet import SpotAnalysis
 from rei.domain.facts.spot import Move
 from rei.domain.facts.starting import StartingHand
 from rei.domain.hand import ActionType, Phase
@@ -28,7 +28,7 @@ class Grade(StrEnum):
     UNGRADED = "ungraded"  # the cards are not known
 
 
-class Verdict(StrEnum):
+class DecisionKind(StrEnum):
     UNKNOWN = "unknown"
     EASY_FOLD = "easy_fold"
     CLOSE_FOLD = "close_fold"
@@ -83,17 +83,17 @@ _INTEREST = {Grade.ROUTINE: 0.2, Grade.CLOSE: 1.5, Grade.QUESTIONABLE: 3.0}
 @dataclass(frozen=True, slots=True)
 class Decision:
     move: Move
-    before: Analysis | None = None  # the prompt that it answered; a live hand keeps none
+    before: SpotAnalysis | None = None  # the prompt that it answered; a live hand keeps none
     step: int | None = None
 
     @property
-    def verdict(self) -> Verdict:
+    def verdict(self) -> DecisionKind:
         if self.before is None:
-            return Verdict.UNKNOWN
+            return DecisionKind.UNKNOWN
         if self.move.type is ActionType.FOLD and self.before.facts.to_call == 0:
-            return Verdict.FREE_FOLD
+            return DecisionKind.FREE_FOLD
         if _is_oversized(self.before, self.move):
-            return Verdict.OVERSIZED_SHOVE
+            return DecisionKind.OVERSIZED_SHOVE
         if self.before.facts.starting_hand:
             return _before_the_flop(self.before, self.move)
         return _after_the_flop(self.before, self.move)
@@ -114,110 +114,118 @@ def key_decision(decisions: list[Decision]) -> Decision | None:
     return max(reversed(decisions), key=lambda decision: decision.weight, default=None)
 
 
-def ends_the_betting(analysis: Analysis) -> bool:
+def ends_the_betting(analysis: SpotAnalysis) -> bool:
     """Whether a call would see every remaining card at no further cost."""
     facts = analysis.facts
     return bool(facts.to_call) and facts.to_call == facts.effective_stack
 
 
-def draw_chance(analysis: Analysis) -> float | None:
+def draw_chance(analysis: SpotAnalysis) -> float | None:
     """The chance of hitting that a call buys: one card, or all of them when all in."""
     facts = analysis.facts
     return facts.hit_by_river if ends_the_betting(analysis) else facts.hit_next_card
 
 
-def is_overpriced(analysis: Analysis) -> bool:
+def is_overpriced(analysis: SpotAnalysis) -> bool:
     """A bettor's hand is better than a random one, so falling short of even that settles it."""
     facts = analysis.facts
     return facts.equity is not None and facts.pot_odds is not None and facts.equity < facts.pot_odds
 
 
-def _is_oversized(before: Analysis, move: Move) -> bool:
+def _is_oversized(before: SpotAnalysis, move: Move) -> bool:
     facts = before.facts
     deep = (facts.effective_stack or 0) > 2 * SHORT_STACK * facts.big_blind
     risk = folds_needed(before.spot, move) or 0
     return move.all_in and deep and risk > OVERSIZED and not facts.is_nuts
 
 
-def _before_the_flop(before: Analysis, move: Move) -> Verdict:
+def _before_the_flop(before: SpotAnalysis, move: Move) -> DecisionKind:
     facts, hand = before.facts, before.facts.starting_hand
     raises = sum(other.is_aggressive for other in before.spot.moves)
     short = (facts.effective_stack or 0) <= SHORT_STACK * facts.big_blind
     early = facts.position in (Position.UNDER_THE_GUN, Position.MIDDLE, Position.HIJACK)
     if move.is_aggressive:
         if hand in _GOOD_STARTS:
-            return Verdict.VALUE_BET
+            return DecisionKind.VALUE_BET
         if hand is StartingHand.JUNK and (early or raises) and not short:
-            return Verdict.LOOSE_RAISE
+            return DecisionKind.LOOSE_RAISE
         light = raises or hand is StartingHand.JUNK or (early and hand in _POOR_STARTS)
-        return Verdict.LIGHT_RAISE if light else Verdict.STANDARD_RAISE
+        return DecisionKind.LIGHT_RAISE if light else DecisionKind.STANDARD_RAISE
     if move.type is ActionType.CHECK:
-        return Verdict.SLOW_PLAY if hand in _GOOD_STARTS else Verdict.EASY_CHECK
+        return DecisionKind.SLOW_PLAY if hand in _GOOD_STARTS else DecisionKind.EASY_CHECK
     if move.type is ActionType.FOLD:
         if (hand in _GOOD_STARTS and not raises) or (hand is StartingHand.PREMIUM and raises == 1):
-            return Verdict.TIGHT_FOLD
+            return DecisionKind.TIGHT_FOLD
         invited = raises == 1 if facts.position is Position.BIG_BLIND else not (raises or early)
         easy = hand is StartingHand.JUNK or (hand in _POOR_STARTS and not invited)
-        return Verdict.EASY_FOLD if easy else Verdict.CLOSE_FOLD
+        return DecisionKind.EASY_FOLD if easy else DecisionKind.CLOSE_FOLD
     if ends_the_betting(before):
         if hand is StartingHand.PREMIUM:
-            return Verdict.VALUE_CALL
-        return Verdict.OVERPRICED_CALL if is_overpriced(before) else Verdict.ALL_IN_CALL
+            return DecisionKind.VALUE_CALL
+        return DecisionKind.OVERPRICED_CALL if is_overpriced(before) else DecisionKind.ALL_IN_CALL
     if not raises:
-        return Verdict.LIMP
+        return DecisionKind.LIMP
     if hand in _POOR_STARTS:
         cheap = (facts.position is Position.BIG_BLIND and raises == 1) or (
             facts.pot_odds or 1
         ) <= 0.25
-        return Verdict.WIDE_CALL if cheap or hand is not StartingHand.JUNK else Verdict.LOOSE_CALL
-    return Verdict.VALUE_CALL if hand is StartingHand.PREMIUM else Verdict.PLAYABLE_CALL
+        return (
+            DecisionKind.WIDE_CALL
+            if cheap or hand is not StartingHand.JUNK
+            else DecisionKind.LOOSE_CALL
+        )
+    return DecisionKind.VALUE_CALL if hand is StartingHand.PREMIUM else DecisionKind.PLAYABLE_CALL
 
 
-def _after_the_flop(before: Analysis, move: Move) -> Verdict:
+def _after_the_flop(before: SpotAnalysis, move: Move) -> DecisionKind:
     facts, strength = before.facts, before.facts.hand_strength
     if strength is None:
-        return Verdict.UNKNOWN
+        return DecisionKind.UNKNOWN
     drawing = bool(facts.outs) and strength in (Strength.AIR, Strength.WEAK)
     priced_in = (draw_chance(before) or 0) >= (facts.pot_odds or 1)
     if move.is_aggressive:
         if strength in _VALUE:
-            return Verdict.VALUE_BET
+            return DecisionKind.VALUE_BET
         if drawing or (facts.facing_bet and (facts.outs or 0) >= 8):
-            return Verdict.SEMI_BLUFF
+            return DecisionKind.SEMI_BLUFF
         thin = strength is Strength.MEDIUM and not facts.facing_bet
-        return Verdict.THIN_BET if thin else Verdict.BLUFF
+        return DecisionKind.THIN_BET if thin else DecisionKind.BLUFF
     if move.type is ActionType.CHECK:
         if strength in _VALUE:
             last_chance = facts.street is Phase.RIVER and facts.in_position
             if last_chance:
-                return Verdict.MISSED_VALUE if (facts.equity or 0) >= 0.93 else Verdict.POT_CONTROL
-            return Verdict.SLOW_PLAY
+                return (
+                    DecisionKind.MISSED_VALUE
+                    if (facts.equity or 0) >= 0.93
+                    else DecisionKind.POT_CONTROL
+                )
+            return DecisionKind.SLOW_PLAY
         if drawing:
-            return Verdict.DRAW_CHECK
-        return Verdict.EASY_CHECK if strength is Strength.AIR else Verdict.POT_CONTROL
+            return DecisionKind.DRAW_CHECK
+        return DecisionKind.EASY_CHECK if strength is Strength.AIR else DecisionKind.POT_CONTROL
     if move.type is ActionType.FOLD:
         if priced_in:
-            return Verdict.PRICED_IN_FOLD
+            return DecisionKind.PRICED_IN_FOLD
         if strength is Strength.MONSTER and (facts.hands_beaten or 0) >= 0.98:
-            return Verdict.TIGHT_FOLD
+            return DecisionKind.TIGHT_FOLD
         if drawing and (facts.outs or 0) < 8:
-            return Verdict.DRAW_FOLD
+            return DecisionKind.DRAW_FOLD
         nothing = not drawing and (strength is Strength.AIR or is_overpriced(before))
-        return Verdict.EASY_FOLD if nothing else Verdict.CLOSE_FOLD
+        return DecisionKind.EASY_FOLD if nothing else DecisionKind.CLOSE_FOLD
     if strength in _VALUE:
         raised = sum(other.is_aggressive for other in before.spot.street_moves) > 1
         big_river = facts.street is Phase.RIVER and (facts.pot_odds or 0) >= 0.3
         under_fire = big_river or (raised and not ends_the_betting(before))
         catching = strength is Strength.STRONG and under_fire
-        return Verdict.BLUFF_CATCH if catching else Verdict.VALUE_CALL
+        return DecisionKind.BLUFF_CATCH if catching else DecisionKind.VALUE_CALL
     if priced_in:
-        return Verdict.DRAW_CALL
+        return DecisionKind.DRAW_CALL
     if is_overpriced(before):
-        return Verdict.OVERPRICED_CALL
+        return DecisionKind.OVERPRICED_CALL
     if facts.street is Phase.RIVER:
-        return Verdict.BLUFF_CATCH
+        return DecisionKind.BLUFF_CATCH
     if ends_the_betting(before):
-        return Verdict.ALL_IN_CALL
+        return DecisionKind.ALL_IN_CALL
     if drawing:
-        return Verdict.IMPLIED_CALL
-    return Verdict.FLOAT if strength is Strength.AIR else Verdict.BLUFF_CATCH
+        return DecisionKind.IMPLIED_CALL
+    return DecisionKind.FLOAT if strength is Strength.AIR else DecisionKind.BLUFF_CATCH

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from rei.domain.facts.spot import Player, Spot
+from rei.domain.facts.spot import Spot, SpotPlayer
 
 
 class Position(StrEnum):
@@ -18,7 +18,7 @@ class Position(StrEnum):
 _FROM_THE_BUTTON = (Position.BUTTON, Position.CUTOFF, Position.HIJACK)
 
 
-def order_of_play(spot: Spot) -> list[Player] | None:
+def order_of_play(spot: Spot) -> list[SpotPlayer] | None:
     """Everyone dealt in, as they act after the flop."""
     button = spot.dealer_chair
     if button is None or spot.others is None:

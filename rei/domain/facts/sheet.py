@@ -10,9 +10,9 @@ from rei.domain.facts.holding import Draw, Holding, Made, Strength, holding_of
 from rei.domain.facts.ranking import Category
 from rei.domain.facts.reads import Read
 from rei.domain.facts.seating import Position, acts_last, position_of
-from rei.domain.facts.spot import Player, Spot
+from rei.domain.facts.spot import Spot, SpotPlayer
 from rei.domain.facts.starting import StartingHand, starting_hand
-from rei.domain.facts.texture import Change, Texture, Wetness, texture_of
+from rei.domain.facts.texture import BoardChange, Texture, Wetness, texture_of
 from rei.domain.hand import BOARD_SIZES, Phase
 from rei.domain.money import Chips
 
@@ -52,7 +52,7 @@ class Facts:
     board_paired: bool | None = None
     flush_possible: bool | None = None
     straight_possible: bool | None = None
-    board_change: Change | None = None
+    board_change: BoardChange | None = None
 
     hero_cards: Cards | None = None
     starting_hand: StartingHand | None = None
@@ -76,7 +76,7 @@ class Facts:
 
 
 @dataclass(frozen=True, slots=True)
-class Analysis:
+class SpotAnalysis:
     """A spot's facts, with the fuller values that they were taken from."""
 
     spot: Spot
@@ -87,7 +87,7 @@ class Analysis:
     equity: Equity | None
 
 
-def analyse(spot: Spot) -> Analysis:
+def analyse(spot: Spot) -> SpotAnalysis:
     hero, active, wager = spot.contender, spot.players_active, betting.standing_wager(spot)
     # A board that lags behind the street would give facts about the wrong cards.
     board_is_current = len(spot.board) == BOARD_SIZES.get(spot.street, len(spot.board))
@@ -147,7 +147,7 @@ def analyse(spot: Spot) -> Analysis:
         equity_assumption=equity.assumption if equity else None,
         net=spot.outcome.net if spot.outcome else None,
     )
-    return Analysis(spot, facts, wager, texture, holding, equity)
+    return SpotAnalysis(spot, facts, wager, texture, holding, equity)
 
 
 def _is_facing_a_bet(spot: Spot, call: Chips | None, wager: Wager | None) -> bool | None:
@@ -162,7 +162,7 @@ def _spr_bucket(spr: float) -> str:
     return "low" if spr < SPR_BOUNDS[0] else "medium" if spr <= SPR_BOUNDS[1] else "high"
 
 
-def _equity(spot: Spot, hero: Player) -> Equity | None:
+def _equity(spot: Spot, hero: SpotPlayer) -> Equity | None:
     active = spot.players_active
     if spot.is_over or (active is not None and active < 2):
         return None

@@ -18,7 +18,7 @@ class Mode(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Player:
+class SpotPlayer:
     chair: int
     name: str | None = None
     stack: Chips | None = None  # still behind
@@ -54,7 +54,7 @@ class Move:
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class HandOutcome:
     net: Chips | None = None  # the hero's
     winners: tuple[int, ...] = ()
     total_pot: Chips | None = None
@@ -68,8 +68,8 @@ class Spot:
     street: Phase
     table: Table
     pot: Chips  # with the bets of this street
-    hero: Player | None = None  # None: a spectator
-    others: tuple[Player, ...] | None = None  # everyone else who was dealt in
+    hero: SpotPlayer | None = None  # None: a spectator
+    others: tuple[SpotPlayer, ...] | None = None  # everyone else who was dealt in
     stated_active: int | None = None  # the client's count, used only without `others`
     stated_multiway: bool | None = None
     dealer_chair: int | None = None
@@ -82,21 +82,21 @@ class Spot:
     moves: tuple[Move, ...] = ()  # when the event is an action, that is the last of them
     saw_every_move: bool = False
     refund: tuple[int, Chips] | None = None  # an uncalled bet: whose, and how much
-    outcome: Outcome | None = None
+    outcome: HandOutcome | None = None
 
     @property
-    def players(self) -> tuple[Player, ...]:
+    def players(self) -> tuple[SpotPlayer, ...]:
         """Everyone known to be at the table, which is all of them only with `others`."""
         return (*([self.hero] if self.hero else []), *(self.others or ()))
 
-    def player(self, chair: int) -> Player:
-        return next((player for player in self.players if player.chair == chair), Player(chair))
+    def player(self, chair: int) -> SpotPlayer:
+        return next((player for player in self.players if player.chair == chair), SpotPlayer(chair))
 
-    def rivals_of(self, chair: int) -> tuple[Player, ...]:
+    def rivals_of(self, chair: int) -> tuple[SpotPlayer, ...]:
         return tuple(p for p in self.players if p.chair != chair and not p.folded)
 
     @property
-    def contender(self) -> Player | None:
+    def contender(self) -> SpotPlayer | None:
         """The hero, while still in the hand."""
         return self.hero if self.hero and not self.hero.folded else None
 

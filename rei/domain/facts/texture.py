@@ -22,7 +22,7 @@ class Wetness(StrEnum):
     WET = "wet"
 
 
-class Change(StrEnum):
+class BoardChange(StrEnum):
     """The most important thing that a turn or river card did."""
 
     FOUR_FLUSH = "four_flush"
@@ -41,7 +41,7 @@ class Texture:
     paired: bool
     suited: int  # the most cards of one suit
     connected: int  # the most cards toward one straight
-    change: Change | None
+    change: BoardChange | None
 
 
 def best_straight(ranks: Iterable[int]) -> int:
@@ -75,16 +75,16 @@ def _straights_within(board: Cards, missing: int) -> int:
     return sum(len(needed - ranks) <= missing for needed in STRAIGHTS.values())
 
 
-def _change(board: Cards) -> Change:
+def _change(board: Cards) -> BoardChange:
     before, card = board[:-1], board[-1]
     of_its_suit = sum(other.suit == card.suit for other in board)
     changes = {
-        Change.FOUR_FLUSH: of_its_suit >= 4,
-        Change.FLUSH: of_its_suit == 3,
-        Change.FOUR_STRAIGHT: _straights_within(board, 1) > _straights_within(before, 1),
-        Change.PAIR: any(other.rank == card.rank for other in before),
-        Change.OVERCARD: all(other.rank < card.rank for other in before),
-        Change.STRAIGHT: _straights_within(board, 2) > _straights_within(before, 2),
-        Change.FLUSH_DRAW: of_its_suit == 2 and len(board) == 4,
+        BoardChange.FOUR_FLUSH: of_its_suit >= 4,
+        BoardChange.FLUSH: of_its_suit == 3,
+        BoardChange.FOUR_STRAIGHT: _straights_within(board, 1) > _straights_within(before, 1),
+        BoardChange.PAIR: any(other.rank == card.rank for other in before),
+        BoardChange.OVERCARD: all(other.rank < card.rank for other in before),
+        BoardChange.STRAIGHT: _straights_within(board, 2) > _straights_within(before, 2),
+        BoardChange.FLUSH_DRAW: of_its_suit == 2 and len(board) == 4,
     }
-    return next((change for change, happened in changes.items() if happened), Change.BLANK)
+    return next((change for change, happened in changes.items() if happened), BoardChange.BLANK)

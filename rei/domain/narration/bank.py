@@ -17,7 +17,7 @@ class Locale(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Condition:
+class SignalTest:
     """`multiway`, `!multiway`, `street=flop|turn` or `!street=river`."""
 
     signal: str
@@ -35,7 +35,7 @@ class Condition:
 
 
 @dataclass(frozen=True, slots=True)
-class Template:
+class LineTemplate:
     text: str
     slots: frozenset[str]
 
@@ -45,9 +45,9 @@ class Template:
 
 
 @dataclass(frozen=True, slots=True)
-class Rule:
-    conditions: tuple[Condition, ...]
-    wordings: Mapping[Locale, tuple[Template, ...]]
+class LineRule:
+    conditions: tuple[SignalTest, ...]
+    wordings: Mapping[Locale, tuple[LineTemplate, ...]]
     covers: frozenset[str]  # topics that need no note once this is said
 
     def applies(self, signals: Signals) -> bool:
@@ -55,7 +55,7 @@ class Rule:
 
 
 @dataclass(frozen=True, slots=True)
-class Scene:
+class SceneTopics:
     """The topics that a key line's two halves and its details are taken from."""
 
     lead: str
@@ -65,6 +65,6 @@ class Scene:
 
 @dataclass(frozen=True, slots=True)
 class LineBank:
-    scenes: Mapping[str, Scene]
-    topics: Mapping[str, tuple[Rule, ...]]  # each from its most specific rule to its least
+    scenes: Mapping[str, SceneTopics]
+    topics: Mapping[str, tuple[LineRule, ...]]  # each from its most specific rule to its least
     words: Mapping[Locale, Mapping[str, str]]

@@ -19,7 +19,7 @@ from rei.domain.tape import ActionPrompt, ActionResult, Board, Showdown, Tape
 
 
 @dataclass(frozen=True, slots=True)
-class Choice:
+class BranchChoice:
     """An action whose player and street, if left out, are whoever and wherever comes next."""
 
     type: ActionType
@@ -29,7 +29,7 @@ class Choice:
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class ActionSummary:
     """The table just after one action."""
 
     action_type: ActionType
@@ -47,15 +47,15 @@ class Branch:
     label: str
     step: int  # of the replaced action, on both tapes
     depth: int  # how many actions the caller supplied
-    real: Line
-    alternative: Line
+    real: ActionSummary
+    alternative: ActionSummary
     tape: Tape
     steps: tuple[Briefing, ...]  # from `step` to the end of that tape
     briefing: Briefing  # its facts are those of the decision, before either action
 
 
 def branch_off(
-    narrator: Narrator, spec: HandSpec, real: Replay, step: int, choices: Sequence[Choice]
+    narrator: Narrator, spec: HandSpec, real: Replay, step: int, choices: Sequence[BranchChoice]
 ) -> Branch:
     """`step` is an action or the prompt before it. The first choice replaces that action."""
     event = _action_at(real.tape, step)
@@ -111,7 +111,7 @@ def _action_at(tape: Tape, step: int) -> ActionResult:
     raise HandError("not_an_action", detail, "step")
 
 
-def _play_on(spec: HandSpec, actions: list[Action], choices: Sequence[Choice]) -> Tape:
+def _play_on(spec: HandSpec, actions: list[Action], choices: Sequence[BranchChoice]) -> Tape:
     tape = play(spec.with_actions(actions))
     for place, choice in enumerate(choices):
         attr, prompt = f"actions.{place - 1}" if place else "action", tape.events[-1]
@@ -134,10 +134,10 @@ def _before_the_next_card(tape: Tape) -> Tape:
     return replace(tape, events=tape.events[: next(reveals, None)])
 
 
-def _line(replay: Replay, step: int) -> Line:
+def _line(replay: Replay, step: int) -> ActionSummary:
     spot = replay.spots[step]
     move = spot.moves[-1]
-    return Line(
+    return ActionSummary(
         action_type=move.type,
         amount_to=move.amount_to,
         all_in=move.all_in,
@@ -155,7 +155,7 @@ def _price_offered(spot: Spot, move: Move) -> float | None:
     return betting.pot_odds(spot, clockwise[0]) if clockwise else None
 
 
-def _slots(prefix: str, line: Line, move: Move, say: Vocabulary) -> Slots:
+def _slots(prefix: str, line: ActionSummary, move: Move, say: Vocabulary) -> Slots:
     slots = {
         "action": say.action(move, "noun"),
         "pot": chips(line.pot),

@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from rei.domain.narration.bank import LineBank, Locale, Rule, Signals, Template
+from rei.domain.narration.bank import LineBank, LineRule, LineTemplate, Locale, Signals
 from rei.domain.narration.wording import Slots, fill, tidy
 
 MAX_KEY_LINE = 80
@@ -81,7 +81,7 @@ class Composer:
                     for template in usable[first:] + usable[:first]
                 ]
 
-    def _usable(self, rule: Rule) -> list[Template]:
+    def _usable(self, rule: LineRule) -> list[LineTemplate]:
         """A wording that needs a missing fact is left out."""
         wordings = rule.wordings[self.locale]
         return [each for each in wordings if all(self.slots.get(slot) for slot in each.slots)]

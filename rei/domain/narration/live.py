@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from rei.domain.facts.decisions import Decision, key_decision
 from rei.domain.facts.reads import villain_of
-from rei.domain.facts.sheet import Analysis, analyse
+from rei.domain.facts.sheet import SpotAnalysis, analyse
 from rei.domain.facts.spot import Spot
 from rei.domain.hand import Phase
 from rei.domain.money import Chips
 from rei.domain.narration.memory import Memory, Stamp
-from rei.domain.narration.moments import Moment, View, moment_of
+from rei.domain.narration.moments import MomentKind, View, moment_of
 from rei.domain.narration.narrator import Briefing, Narrator, Silence, Temper
 from rei.domain.tape import EventType
 
@@ -19,7 +19,7 @@ FILLER_PER_HAND = 2  # small talk stops once this many lines have been spoken
 PAUSE_INTERVAL_MS = 10 * 60 * 1000
 RECENT_LINES = 10
 
-_FILLER = (Moment.MOVE, Moment.OWN_MOVE, Moment.WAITING, Moment.REFUND)
+_FILLER = (MomentKind.MOVE, MomentKind.OWN_MOVE, MomentKind.WAITING, MomentKind.REFUND)
 # Lines kept back for the decisions that the hero may still have to make: one a street.
 _RESERVED = {Phase.PREFLOP: 4, Phase.FLOP: 3, Phase.TURN: 2, Phase.RIVER: 1}
 
@@ -53,7 +53,7 @@ def narrate_live(
         return memory, briefing
 
     hand = memory.hand
-    decision = _signature(analysis) if moment is Moment.DECISION else None
+    decision = _signature(analysis) if moment is MomentKind.DECISION else None
     is_new_decision = decision is not None and decision not in hand.decisions
     # A new decision waits only for another of its own hand, and may use the lines kept for it.
     takes_over = is_new_decision and memory.deciding_in != hand.number
@@ -87,21 +87,21 @@ def felt_result(spot: Spot) -> Chips | None:
     return None if folded_blind else net
 
 
-def _signature(analysis: Analysis) -> str:
+def _signature(analysis: SpotAnalysis) -> str:
     facts = analysis.facts
     return f"{facts.street} {facts.pot:.2f} {facts.to_call or 0:.2f}"
 
 
-def _allowance(spot: Spot, moment: Moment) -> int:
+def _allowance(spot: Spot, moment: MomentKind) -> int:
     """The count at which this kind of line stops, leaving room for what matters more."""
     if moment in _FILLER:
         return FILLER_PER_HAND
-    if moment is Moment.END:
+    if moment is MomentKind.END:
         return LINES_PER_HAND
     hero = spot.contender
     decisions_ahead = _RESERVED[spot.street] if hero and not (hero.all_in or spot.is_over) else 0
     # A threat may borrow one of those; the last line is always kept for the result.
-    return LINES_PER_HAND - max(decisions_ahead - (moment is Moment.THREAT), 1)
+    return LINES_PER_HAND - max(decisions_ahead - (moment is MomentKind.THREAT), 1)
 
 
 def _has_passed(since: Stamp | None, now: Stamp, interval_ms: int) -> bool:

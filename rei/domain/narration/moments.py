@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from rei.domain.facts.betting import BetSize
 from rei.domain.facts.holding import Strength
-from rei.domain.facts.sheet import Analysis
+from rei.domain.facts.sheet import SpotAnalysis
 from rei.domain.facts.starting import StartingHand
 from rei.domain.hand import Phase
 from rei.domain.tape import EventType
@@ -20,7 +20,7 @@ class View(StrEnum):
     VILLAIN = "villain"
 
 
-class Moment(StrEnum):
+class MomentKind(StrEnum):
     DECISION = "decision"
     THREAT = "threat"
     END = "end"
@@ -54,28 +54,28 @@ class StatusTag(StrEnum):
 
 
 _BY_EVENT = {
-    EventType.HAND_START: Moment.START,
-    EventType.HOLE_CARDS: Moment.CARDS,
-    EventType.CONNECT: Moment.CONNECTION,
-    EventType.DISCONNECT: Moment.CONNECTION,
-    EventType.SNAPSHOT: Moment.CONNECTION,
-    EventType.WIN_BY_FOLD: Moment.UNCONTESTED,
-    EventType.HAND_END: Moment.END,
+    EventType.HAND_START: MomentKind.START,
+    EventType.HOLE_CARDS: MomentKind.CARDS,
+    EventType.CONNECT: MomentKind.CONNECTION,
+    EventType.DISCONNECT: MomentKind.CONNECTION,
+    EventType.SNAPSHOT: MomentKind.CONNECTION,
+    EventType.WIN_BY_FOLD: MomentKind.UNCONTESTED,
+    EventType.HAND_END: MomentKind.END,
 }
 _TAGS = {
-    Moment.DECISION: StatusTag.ANALYZING,
-    Moment.THREAT: StatusTag.RISK_CHECK,
-    Moment.END: StatusTag.HAND_LOGGED,
-    Moment.SHOWDOWN: StatusTag.SHOWDOWN,
-    Moment.UNCONTESTED: StatusTag.HAND_LOGGED,
-    Moment.STREET: StatusTag.BOARD_SCAN,
-    Moment.CARDS: StatusTag.ANALYZING,
-    Moment.START: StatusTag.NEW_HAND,
-    Moment.CONNECTION: StatusTag.SYNCING,
-    Moment.OWN_MOVE: StatusTag.LOCKED_IN,
-    Moment.MOVE: StatusTag.ANALYZING,
-    Moment.REFUND: StatusTag.SYNCING,
-    Moment.WAITING: StatusTag.WAITING_OPPONENT,
+    MomentKind.DECISION: StatusTag.ANALYZING,
+    MomentKind.THREAT: StatusTag.RISK_CHECK,
+    MomentKind.END: StatusTag.HAND_LOGGED,
+    MomentKind.SHOWDOWN: StatusTag.SHOWDOWN,
+    MomentKind.UNCONTESTED: StatusTag.HAND_LOGGED,
+    MomentKind.STREET: StatusTag.BOARD_SCAN,
+    MomentKind.CARDS: StatusTag.ANALYZING,
+    MomentKind.START: StatusTag.NEW_HAND,
+    MomentKind.CONNECTION: StatusTag.SYNCING,
+    MomentKind.OWN_MOVE: StatusTag.LOCKED_IN,
+    MomentKind.MOVE: StatusTag.ANALYZING,
+    MomentKind.REFUND: StatusTag.SYNCING,
+    MomentKind.WAITING: StatusTag.WAITING_OPPONENT,
     View.WHY: StatusTag.ANALYZING,
     View.NEXT: StatusTag.ANALYZING,
     View.RISK: StatusTag.RISK_CHECK,
@@ -83,34 +83,34 @@ _TAGS = {
 }
 
 
-def moment_of(analysis: Analysis) -> Moment:
+def moment_of(analysis: SpotAnalysis) -> MomentKind:
     """A decision or a threat comes first, then a new street, and atmosphere last."""
     spot, wager, move = analysis.spot, analysis.wager, analysis.spot.last_move
     if spot.is_hero_turn and spot.event is not EventType.DISCONNECT:
-        return Moment.DECISION
+        return MomentKind.DECISION
     if analysis.facts.net is not None:
-        return Moment.END
+        return MomentKind.END
     if spot.event in _BY_EVENT:
         return _BY_EVENT[spot.event]
     if spot.is_over:
-        return Moment.SHOWDOWN
+        return MomentKind.SHOWDOWN
     if move and spot.hero and move.chair == spot.hero.chair:
-        return Moment.OWN_MOVE
+        return MomentKind.OWN_MOVE
     if move:
         theirs = wager and (wager.chair == move.chair or (move.all_in and wager.amount_to is None))
         heavy = theirs and wager and wager.size in _HEAVY
         exposed = spot.contender and not spot.contender.all_in and analysis.facts.to_call != 0
-        return Moment.THREAT if heavy and exposed else Moment.MOVE
+        return MomentKind.THREAT if heavy and exposed else MomentKind.MOVE
     if spot.event in (EventType.BOARD, EventType.PHASE_CHANGE):
-        return Moment.START if spot.street is Phase.PREFLOP else Moment.STREET
-    return Moment.REFUND if spot.refund else Moment.WAITING
+        return MomentKind.START if spot.street is Phase.PREFLOP else MomentKind.STREET
+    return MomentKind.REFUND if spot.refund else MomentKind.WAITING
 
 
-def status_tag(analysis: Analysis, scene: Moment | View) -> StatusTag:
+def status_tag(analysis: SpotAnalysis, scene: MomentKind | View) -> StatusTag:
     facts = analysis.facts
-    if scene is Moment.CONNECTION and analysis.spot.event is EventType.DISCONNECT:
+    if scene is MomentKind.CONNECTION and analysis.spot.event is EventType.DISCONNECT:
         return StatusTag.OFFLINE
-    if scene is Moment.DECISION:
+    if scene is MomentKind.DECISION:
         if facts.facing_bet and facts.bet_size_bucket in _HEAVY:
             return StatusTag.RISK_CHECK
         strong = facts.hand_strength in (Strength.STRONG, Strength.MONSTER)
@@ -119,24 +119,24 @@ def status_tag(analysis: Analysis, scene: Moment | View) -> StatusTag:
     return _TAGS[scene]
 
 
-def highlights(analysis: Analysis, scene: Moment | View) -> tuple[str, ...]:
+def highlights(analysis: SpotAnalysis, scene: MomentKind | View) -> tuple[str, ...]:
     """Up to three of `pot`, `board` and `chair:N`."""
     spot, facts = analysis.spot, analysis.facts
-    if scene is Moment.CONNECTION:
+    if scene is MomentKind.CONNECTION:
         return ()
     if scene is View.VILLAIN:
         chairs = [facts.villain_chair]
     elif spot.outcome:
         chairs = [*spot.outcome.winners]
-    elif scene in (Moment.START, Moment.CARDS):
+    elif scene in (MomentKind.START, MomentKind.CARDS):
         chairs = [spot.hero.chair if spot.hero else None]
     else:
         actor = spot.last_move.chair if spot.last_move else spot.to_act
         chairs = [spot.refund[0] if spot.refund else actor, facts.bettor_chair]
     targets = [f"chair:{chair}" for chair in dict.fromkeys(chairs) if chair is not None]
-    if scene is Moment.STREET:
+    if scene is MomentKind.STREET:
         targets = ["board"]
-    elif spot.board and scene in (Moment.SHOWDOWN, View.WHY, View.RISK):
+    elif spot.board and scene in (MomentKind.SHOWDOWN, View.WHY, View.RISK):
         targets.append("board")
     if scene is not View.VILLAIN and (facts.facing_bet or spot.outcome or not targets):
         targets.append("pot")

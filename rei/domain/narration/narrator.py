@@ -7,12 +7,12 @@ from enum import StrEnum
 
 from rei.domain.facts.decisions import Decision
 from rei.domain.facts.reads import Read, read_from, villain_of
-from rei.domain.facts.sheet import Analysis, Facts
+from rei.domain.facts.sheet import Facts, SpotAnalysis
 from rei.domain.facts.spot import Spot
 from rei.domain.narration.bank import LineBank, Locale, Signals
 from rei.domain.narration.composer import Composer
 from rei.domain.narration.moments import (
-    Moment,
+    MomentKind,
     StatusTag,
     View,
     highlights,
@@ -55,7 +55,7 @@ class Briefing:
     """The Lite narration and all that it was written from. The viewer may know every part."""
 
     spot: Spot
-    moment: Moment
+    moment: MomentKind
     view: View
     locale: Locale
     facts: Facts
@@ -75,7 +75,7 @@ class Narrator:
 
     def narrate(
         self,
-        analysis: Analysis,
+        analysis: SpotAnalysis,
         view: View = View.KEY,
         *,
         decision: Decision | None = None,
@@ -92,7 +92,7 @@ class Narrator:
             facts = replace(
                 facts, villain_chair=villain, villain_read=read, villain_sample=read.actions
             )
-        if decision and moment is Moment.END:
+        if decision and moment is MomentKind.END:
             facts = replace(facts, key_step=decision.step)
         analysis = replace(analysis, facts=facts)
 

@@ -7,7 +7,7 @@ from rei.domain import tape as events
 from rei.domain.facts import betting
 from rei.domain.facts.decisions import Decision, key_decision
 from rei.domain.facts.sheet import analyse
-from rei.domain.facts.spot import Mode, Move, Outcome, Player, Spot
+from rei.domain.facts.spot import HandOutcome, Mode, Move, Spot, SpotPlayer
 from rei.domain.hand import PostType
 from rei.domain.money import ZERO
 from rei.domain.narration.moments import View
@@ -51,7 +51,7 @@ class Replay:
 def _spot(tape: Tape, event: HandEvent, before: Spot | None) -> Spot:
     state = event.state
     players = [
-        Player(seat.chair, seat.name, seat.stack, seat.bet, seat.folded, seat.cards)
+        SpotPlayer(seat.chair, seat.name, seat.stack, seat.bet, seat.folded, seat.cards)
         for seat in state.seats
     ]
     legal = state.legal if state.action_chair == tape.hero_chair else None
@@ -84,7 +84,7 @@ def _spot(tape: Tape, event: HandEvent, before: Spot | None) -> Spot:
         case events.Board() if event.run:
             return replace(spot, board=state.extra_boards[event.run - 1])
         case events.WinByFold():
-            return replace(spot, outcome=Outcome(winners=(event.chair,), total_pot=state.pot))
+            return replace(spot, outcome=HandOutcome(winners=(event.chair,), total_pot=state.pot))
         case events.HandEnd():
             return replace(spot, outcome=_outcome(event, tape.hero_chair))
     return spot
@@ -104,9 +104,9 @@ def _move(event: events.ActionResult, prompt: Spot) -> Move:
     )
 
 
-def _outcome(end: events.HandEnd, hero_chair: int | None) -> Outcome:
+def _outcome(end: events.HandEnd, hero_chair: int | None) -> HandOutcome:
     own = next((result for result in end.results if result.chair == hero_chair), None)
-    return Outcome(
+    return HandOutcome(
         net=own.net if own else None,
         winners=tuple(result.chair for result in end.results if result.won),
         total_pot=end.total_pot,

@@ -24,7 +24,7 @@ class StreetSummary:
 
 
 @dataclass(frozen=True, slots=True)
-class Review:
+class DecisionReview:
     step: int
     decision: Decision
     facts: Facts  # as they stood before the action
@@ -35,7 +35,7 @@ class Review:
 class Report:
     briefing: Briefing
     streets: tuple[StreetSummary, ...]
-    reviews: tuple[Review, ...]
+    reviews: tuple[DecisionReview, ...]
 
 
 def report_on(narrator: Narrator, replay: Replay) -> Report:
@@ -64,7 +64,7 @@ def report_on(narrator: Narrator, replay: Replay) -> Report:
         if spot.event in (EventType.HOLE_CARDS, EventType.BOARD)
     ]
     reviews = [
-        Review(each.step, each, each.before.facts, replay.narrate(narrator, each.step).lite)
+        DecisionReview(each.step, each, each.before.facts, replay.narrate(narrator, each.step).lite)
         for each in decisions
         if each.before and each.step
     ]

@@ -14,8 +14,8 @@ from rei.domain.facts.plays import aggressor_before, play_of
 from rei.domain.facts.ranking import Category, category_of, leading_rank, rank_of
 from rei.domain.facts.reads import Read
 from rei.domain.facts.seating import position_of
-from rei.domain.facts.sheet import Analysis
-from rei.domain.facts.spot import Mode, Player, Spot
+from rei.domain.facts.sheet import SpotAnalysis
+from rei.domain.facts.spot import Mode, Spot, SpotPlayer
 from rei.domain.facts.starting import JACK, TEN
 from rei.domain.facts.texture import ACE
 from rei.domain.hand import ActionType, Phase
@@ -26,7 +26,7 @@ BIG_RESULT = 25  # big blinds
 FAIR_SAMPLE = 12  # actions
 
 
-def signals_of(analysis: Analysis, decision: Decision | None) -> Signals:
+def signals_of(analysis: SpotAnalysis, decision: Decision | None) -> Signals:
     return {
         **_table(analysis),
         **_price(analysis),
@@ -45,7 +45,7 @@ def actor_of(spot: Spot) -> int | None:
     return spot.refund[0] if spot.refund else spot.to_act
 
 
-def best_shown(spot: Spot) -> Player | None:
+def best_shown(spot: Spot) -> SpotPlayer | None:
     """Whoever has shown the best hand on a complete board, leaving the hero aside."""
     shown = [other for other in spot.others or () if other.cards and not other.folded]
     if len(spot.board) < 5 or spot.runs > 1:
@@ -53,7 +53,7 @@ def best_shown(spot: Spot) -> Player | None:
     return min(shown, key=lambda other: rank_of(other.cards + spot.board), default=None)
 
 
-def _table(analysis: Analysis) -> Signals:
+def _table(analysis: SpotAnalysis) -> Signals:
     spot, facts = analysis.spot, analysis.facts
     behind = facts.stack if facts.effective_stack is None else facts.effective_stack
     can_bet = sum(not (player.folded or player.all_in) for player in spot.players)
@@ -81,7 +81,7 @@ def _table(analysis: Analysis) -> Signals:
     }
 
 
-def _price(analysis: Analysis) -> Signals:
+def _price(analysis: SpotAnalysis) -> Signals:
     facts, chance = analysis.facts, draw_chance(analysis)
     price = facts.pot_odds
     return {
@@ -129,7 +129,7 @@ def _action(spot: Spot) -> Signals:
     }
 
 
-def _board(analysis: Analysis) -> Signals:
+def _board(analysis: SpotAnalysis) -> Signals:
     texture = analysis.texture
     top = max(analysis.spot.board).rank if texture else 0
     return {
@@ -142,7 +142,7 @@ def _board(analysis: Analysis) -> Signals:
     }
 
 
-def _hand(analysis: Analysis) -> Signals:
+def _hand(analysis: SpotAnalysis) -> Signals:
     facts, hole, board = analysis.facts, analysis.facts.hero_cards or (), analysis.spot.board
     draws, kicker = facts.draws or (), None
     if facts.made_hand_detail is Made.TOP_PAIR:

@@ -5,8 +5,8 @@ from rei.domain.facts.decisions import Decision, draw_chance
 from rei.domain.facts.plays import aggressor_before
 from rei.domain.facts.reads import Read
 from rei.domain.facts.seating import position_of
-from rei.domain.facts.sheet import Analysis
-from rei.domain.facts.spot import Outcome, Spot
+from rei.domain.facts.sheet import SpotAnalysis
+from rei.domain.facts.spot import HandOutcome, Spot
 from rei.domain.hand import Phase
 from rei.domain.narration.signals import actor_of, best_shown
 from rei.domain.narration.wording import (
@@ -20,7 +20,7 @@ from rei.domain.narration.wording import (
 )
 
 
-def slots_of(analysis: Analysis, decision: Decision | None, say: Vocabulary) -> Slots:
+def slots_of(analysis: SpotAnalysis, decision: Decision | None, say: Vocabulary) -> Slots:
     return {
         **_table(analysis, say),
         **_price(analysis, say),
@@ -32,7 +32,7 @@ def slots_of(analysis: Analysis, decision: Decision | None, say: Vocabulary) -> 
     }
 
 
-def _table(analysis: Analysis, say: Vocabulary) -> Slots:
+def _table(analysis: SpotAnalysis, say: Vocabulary) -> Slots:
     spot, facts, active = analysis.spot, analysis.facts, analysis.facts.players_active
     aggressor = aggressor_before(spot)
     is_rival = aggressor is not None and not (spot.hero and spot.hero.chair == aggressor)
@@ -56,7 +56,7 @@ def _table(analysis: Analysis, say: Vocabulary) -> Slots:
     }
 
 
-def _price(analysis: Analysis, say: Vocabulary) -> Slots:
+def _price(analysis: SpotAnalysis, say: Vocabulary) -> Slots:
     spot, facts, call = analysis.spot, analysis.facts, analysis.facts.to_call
     winnable, stack = facts.winnable_pot, facts.stack
     return {
@@ -100,7 +100,7 @@ def _actor(spot: Spot, say: Vocabulary) -> Slots:
     }
 
 
-def _hand(analysis: Analysis, say: Vocabulary) -> Slots:
+def _hand(analysis: SpotAnalysis, say: Vocabulary) -> Slots:
     facts, holding, equity = analysis.facts, analysis.holding, analysis.equity
     hole, against = facts.hero_cards or (), None
     if equity and equity.shown_hands:
@@ -122,7 +122,7 @@ def _hand(analysis: Analysis, say: Vocabulary) -> Slots:
 
 
 def _ending(spot: Spot, say: Vocabulary) -> Slots:
-    outcome, rival, hero = spot.outcome or Outcome(), best_shown(spot), spot.contender
+    outcome, rival, hero = spot.outcome or HandOutcome(), best_shown(spot), spot.contender
     hero_chair = spot.hero.chair if spot.hero else None
     winner = outcome.winners[0] if len(outcome.winners) == 1 else None
     net = abs(outcome.net) if outcome.net else None
@@ -138,7 +138,7 @@ def _ending(spot: Spot, say: Vocabulary) -> Slots:
     }
 
 
-def _villain(analysis: Analysis, say: Vocabulary) -> Slots:
+def _villain(analysis: SpotAnalysis, say: Vocabulary) -> Slots:
     spot, chair = analysis.spot, analysis.facts.villain_chair
     if chair is None:
         return {}

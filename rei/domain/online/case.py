@@ -12,14 +12,14 @@ from rei.domain.facts import betting
 from rei.domain.facts.decisions import Decision, Grade
 from rei.domain.facts.ranking import category_of
 from rei.domain.facts.seating import position_of
-from rei.domain.facts.spot import Move, Player, Spot
-from rei.domain.narration.branch import Branch, Line
+from rei.domain.facts.spot import Move, Spot, SpotPlayer
+from rei.domain.narration.branch import ActionSummary, Branch
 from rei.domain.narration.moments import View
 from rei.domain.narration.narrator import Briefing
 from rei.domain.narration.report import Report
 from rei.domain.narration.wording import cards, figure, percent
 from rei.domain.online.billing import Item
-from rei.domain.online.evidence import Evidence, Figure, Measure, Sighting, evidence_of
+from rei.domain.online.evidence import Figure, Measure, ReplyEvidence, SpotFacts, evidence_of
 from rei.domain.plain import plain
 
 Document = dict[str, Any]
@@ -37,7 +37,7 @@ class Case:
     item: Item
     briefing: Briefing
     document: Document
-    evidence: Evidence
+    evidence: ReplyEvidence
     depth: int = 0
 
 
@@ -88,18 +88,18 @@ def _branch(branch: Branch) -> Case:
     return Case(Item.BRANCH, before, document, evidence, branch.depth)
 
 
-def _evidence(briefings: list[Briefing], decisions: list[Decision], *more: Figure) -> Evidence:
-    sightings = [Sighting(each.spot, each.facts) for each in briefings]
+def _evidence(briefings: list[Briefing], decisions: list[Decision], *more: Figure) -> ReplyEvidence:
+    sightings = [SpotFacts(each.spot, each.facts) for each in briefings]
     figures = list(more)
     for decision in decisions:
         figures += [(Measure.PRICE, decision.move.price), (Measure.POT, decision.move.pot_before)]
         if before := decision.before:
-            sightings.append(Sighting(before.spot, before.facts))
+            sightings.append(SpotFacts(before.spot, before.facts))
             figures.append((Measure.FOLDS_NEEDED, betting.folds_needed(before.spot, decision.move)))
     return evidence_of(sightings, figures)
 
 
-def _line(line: Line) -> Iterator[Figure]:
+def _line(line: ActionSummary) -> Iterator[Figure]:
     yield Measure.WAGER, line.amount_to
     yield Measure.POT, line.pot
     yield Measure.STACK, line.stack
@@ -127,7 +127,7 @@ def _scene(briefing: Briefing) -> Document:
     return _known(scene)
 
 
-def _seat(spot: Spot, player: Player) -> Document:
+def _seat(spot: Spot, player: SpotPlayer) -> Document:
     is_shown_down = player.cards and len(spot.board) == 5 and not player.folded
     return {
         "chair": player.chair,

@@ -43,7 +43,7 @@ Figure = tuple[Measure, Chips | float | None]
 
 
 @dataclass(frozen=True, slots=True)
-class Sighting:
+class SpotFacts:
     """The table at one moment that a reply may speak of."""
 
     spot: Spot
@@ -51,7 +51,7 @@ class Sighting:
 
 
 @dataclass(frozen=True, slots=True)
-class Evidence:
+class ReplyEvidence:
     is_live: bool
     hole: Cards
     board: Cards  # with the cards of every run
@@ -72,7 +72,7 @@ class Evidence:
         return sum(self.shown, self.hole + self.board)
 
 
-def evidence_of(sightings: Sequence[Sighting], more: Iterable[Figure] = ()) -> Evidence:
+def evidence_of(sightings: Sequence[SpotFacts], more: Iterable[Figure] = ()) -> ReplyEvidence:
     """The first sighting is the one being narrated. The others are quoted from."""
     spots = [sighting.spot for sighting in sightings]
     first, boards = spots[0], {spot.board for spot in spots}
@@ -82,7 +82,7 @@ def evidence_of(sightings: Sequence[Sighting], more: Iterable[Figure] = ()) -> E
     if first.is_over:  # a summary may speak of any street
         boards |= earlier - {()}
     held = [names_of(hole, board) if hole else frozenset() for board in boards]
-    return Evidence(
+    return ReplyEvidence(
         is_live=first.mode is Mode.LIVE,
         hole=hole,
         board=tuple(dict.fromkeys(card for spot in spots for card in spot.board)),
@@ -132,7 +132,7 @@ def _sorted(figures: list[Figure], spot: Spot) -> dict[Measure, tuple[float, ...
     return {measure: tuple(sorted(values)) for measure, values in found.items()}
 
 
-def _figures(sighting: Sighting) -> Iterator[Figure]:
+def _figures(sighting: SpotFacts) -> Iterator[Figure]:
     yield from _table(sighting.spot, sighting.facts)
     yield from _hero(sighting.spot, sighting.facts)
     for move in sighting.spot.moves:

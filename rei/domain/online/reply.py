@@ -10,8 +10,8 @@ from rei.domain.narration.bank import Locale
 from rei.domain.narration.moments import StatusTag
 from rei.domain.narration.wording import printable
 from rei.domain.online.checks import faults_in, is_written_in
-from rei.domain.online.checks.lexicon import Lexicon
-from rei.domain.online.evidence import Evidence
+from rei.domain.online.checks.lexicon import CheckLexicon
+from rei.domain.online.evidence import ReplyEvidence
 from rei.domain.online.faults import Fault, FaultReason
 
 MAX_LINE = 120
@@ -51,7 +51,7 @@ class DeepReply(LineReply):
 class Terms:
     """What one reply is held to."""
 
-    evidence: Evidence
+    evidence: ReplyEvidence
     highlights: tuple[str, ...]
     is_deep: bool
     locale: Locale
@@ -75,7 +75,7 @@ def reply_schema(terms: Terms) -> dict[str, Any]:
     return {"type": "object", "properties": properties, "required": list(properties)}
 
 
-def checked(document: Any, terms: Terms, lexicon: Lexicon) -> DeepReply:
+def checked(document: Any, terms: Terms, lexicon: CheckLexicon) -> DeepReply:
     """The reply as it will be shown. Raises `Rejected`."""
     try:
         reply = DeepReply.model_validate(document)
@@ -92,7 +92,7 @@ def checked(document: Any, terms: Terms, lexicon: Lexicon) -> DeepReply:
     return reply
 
 
-def _fault(reply: DeepReply, terms: Terms, lexicon: Lexicon) -> Fault | None:
+def _fault(reply: DeepReply, terms: Terms, lexicon: CheckLexicon) -> Fault | None:
     if not reply.key_line or reply.status_tag not in TAGS:
         return Fault(FaultReason.MALFORMED, "statusTag" if reply.key_line else "keyLine")
     lines = [reply.key_line, *reply.details]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from rei.domain.facts.decisions import Verdict
+from rei.domain.facts.decisions import DecisionKind
 
 MAX_GOALS_LENGTH = 300
 
@@ -26,4 +26,4 @@ class Student:
     goals: str = ""
     style: Style = Style.BALANCED
     level: Level = Level.BEGINNER
-    mistakes: tuple[Verdict, ...] = ()  # from other hands, the latest first
+    mistakes: tuple[DecisionKind, ...] = ()  # from other hands, the latest first

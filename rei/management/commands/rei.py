@@ -11,7 +11,7 @@ from rei.domain.narration.bank import Locale
 from rei.domain.narration.replay import Replay
 from rei.domain.narration.wording import printable
 from rei.domain.readers import ReadHand, Rejection
-from rei.lines import narrator_for
+from rei.resources import narrator_for
 from rei.services.hands import MAX_UPLOAD_BYTES, read_file
 from rei.terminal import print_replay
 

@@ -4,7 +4,7 @@ import re
 
 from rei.domain.narration.bank import Locale
 from rei.domain.narration.replay import Replay
-from rei.lines import narrator_for
+from rei.resources import narrator_for
 from tests.rei.hands.builders import played
 
 EN, ZH = narrator_for(Locale.EN), narrator_for(Locale.ZH)

@@ -8,7 +8,7 @@ from rei.domain.narration.bank import Locale
 from rei.domain.narration.replay import Replay
 from rei.domain.narration.signals import signals_of
 from rei.domain.narration.slots import slots_of
-from rei.lines import line_bank
+from rei.resources import line_bank
 from tests.rei.hands.builders import read_one
 from tests.rei.narration.builders import (
     ADVICE,

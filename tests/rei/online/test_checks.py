@@ -13,7 +13,7 @@ from rei.domain.online.checks import faults_in
 from rei.domain.online.checks.numerals import value_of
 from rei.domain.readers import read_hands
 from rei.domain.readers.spec_json import spec_from_json
-from rei.lexicon import lexicon
+from rei.resources import lexicon
 from tests.rei.narration.builders import EN, ZH
 from tests.rei.online.builders import FLOP_DECISION, HAND
 from tests.support.corpora import corpus

@@ -4,13 +4,13 @@ from rei.domain.narration.bank import Locale
 from rei.domain.online.checks.cards import check_cards
 from rei.domain.online.checks.figures import check_figures
 from rei.domain.online.checks.hands import check_hands
-from rei.domain.online.checks.lexicon import Lexicon
+from rei.domain.online.checks.lexicon import CheckLexicon
 from rei.domain.online.checks.tone import check_tone
-from rei.domain.online.evidence import Evidence
+from rei.domain.online.evidence import ReplyEvidence
 from rei.domain.online.faults import Fault
 
 
-def faults_in(line: str, evidence: Evidence, lexicon: Lexicon) -> list[Fault]:
+def faults_in(line: str, evidence: ReplyEvidence, lexicon: CheckLexicon) -> list[Fault]:
     """The gravest first. Both languages are always read, since a line can mix them."""
     text = lexicon.normalise(line)
     card_faults, without_cards = check_cards(text, evidence, lexicon)
@@ -22,7 +22,7 @@ def faults_in(line: str, evidence: Evidence, lexicon: Lexicon) -> list[Fault]:
     ]
 
 
-def is_written_in(locale: Locale, line: str, lexicon: Lexicon) -> bool:
+def is_written_in(locale: Locale, line: str, lexicon: CheckLexicon) -> bool:
     """Chinese may borrow poker's English terms, but no line is a sentence of another language."""
     if lexicon["other_script"].search(line):
         return False

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from rei.domain.cards import Card, Cards
-from rei.domain.online.checks.lexicon import Lexicon, Mention, masked
+from rei.domain.online.checks.lexicon import CheckLexicon, Mention, masked
 from rei.domain.online.checks.numerals import value_of
-from rei.domain.online.evidence import Evidence
+from rei.domain.online.evidence import ReplyEvidence
 from rei.domain.online.faults import Fault, FaultReason
 
 _NOTATIONS = ("card_in_words", "card_with_symbol", "card_symbol_first", "card_suit_last")
@@ -18,7 +18,9 @@ _FIRST_PLAYING_CARD = 0x1F0A0
 _RANKS_IN_UNICODE = {1: 14, 12: 0, 13: 12, 14: 13}  # it has a knight between jack and queen
 
 
-def check_cards(text: str, evidence: Evidence, lexicon: Lexicon) -> tuple[list[Fault], str]:
+def check_cards(
+    text: str, evidence: ReplyEvidence, lexicon: CheckLexicon
+) -> tuple[list[Fault], str]:
     """The faults, and the text without its cards."""
     faults, rest = [], text
     for found, cards in _exact_cards(text, lexicon):
@@ -41,7 +43,7 @@ def check_cards(text: str, evidence: Evidence, lexicon: Lexicon) -> tuple[list[F
     return faults, rest
 
 
-def _exact_cards(text: str, lexicon: Lexicon) -> Iterator[tuple[re.Match[str], list[Card]]]:
+def _exact_cards(text: str, lexicon: CheckLexicon) -> Iterator[tuple[re.Match[str], list[Card]]]:
     for notation in _NOTATIONS:
         for found in lexicon[notation].finditer(text):
             suit = lexicon.suits[found["suit"].lower().removesuffix("s")]
@@ -54,7 +56,7 @@ def _exact_cards(text: str, lexicon: Lexicon) -> Iterator[tuple[re.Match[str], l
         yield found, [Card(_RANKS_IN_UNICODE.get(rank, rank), "shdc"[row])]
 
 
-def _place(mention: Mention, evidence: Evidence) -> Cards:
+def _place(mention: Mention, evidence: ReplyEvidence) -> Cards:
     if mention.follows("in_hand"):
         return evidence.hole
     if mention.follows("on_board") or mention.precedes("on_board_after"):
@@ -64,7 +66,7 @@ def _place(mention: Mention, evidence: Evidence) -> Cards:
     return evidence.cards
 
 
-def _suits_add_up(found: re.Match[str], mention: Mention, evidence: Evidence) -> bool:
+def _suits_add_up(found: re.Match[str], mention: Mention, evidence: ReplyEvidence) -> bool:
     """`three hearts`: so many are in the hand, on the board at some street, or in both."""
     if mention.is_denied or (mention.is_supposed and not mention.is_owned):
         return True
@@ -77,7 +79,7 @@ def _suits_add_up(found: re.Match[str], mention: Mention, evidence: Evidence) ->
     return any(sum(card.suit == suit for card in place) == count for place in places)
 
 
-def _ranks_are_in_view(mention: Mention, evidence: Evidence) -> bool:
+def _ranks_are_in_view(mention: Mention, evidence: ReplyEvidence) -> bool:
     """`AK`, `pocket kings`, `the queen`. A line may wonder about ranks that it cannot see."""
     lexicon = mention.lexicon
     if mention.is_denied or (mention.is_supposed and not mention.is_owned):
@@ -103,7 +105,7 @@ def _ranks_are_in_view(mention: Mention, evidence: Evidence) -> bool:
     return any(wanted <= Counter(card.rank for card in place) for place in places)
 
 
-def _ranks(words: str, lexicon: Lexicon) -> Iterator[int]:
+def _ranks(words: str, lexicon: CheckLexicon) -> Iterator[int]:
     for word in _RANK_WORD.findall(words):
         ranks = [word] if word in lexicon.ranks else word  # or a run of letters, as in "akq"
         yield from (lexicon.ranks[rank] for rank in ranks if rank in lexicon.ranks)

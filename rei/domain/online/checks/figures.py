@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from rei.domain.online.checks.lexicon import MASK, Label, Lexicon, Mention, masked
+from rei.domain.online.checks.lexicon import MASK, CheckLexicon, Label, Mention, masked
 from rei.domain.online.checks.numerals import value_of
-from rei.domain.online.evidence import CHIPS, Evidence, Measure
+from rei.domain.online.evidence import CHIPS, Measure, ReplyEvidence
 from rei.domain.online.faults import Fault, FaultReason
 
 SHARES = (
@@ -32,7 +32,7 @@ class Number:
     slack: float
 
 
-def check_figures(text: str, evidence: Evidence, lexicon: Lexicon) -> list[Fault]:
+def check_figures(text: str, evidence: ReplyEvidence, lexicon: CheckLexicon) -> list[Fault]:
     text = lexicon["not_a_figure"].sub(lambda found: MASK * len(found[0]), text)
     return [
         Fault(FaultReason.NUMBER, number.mention.words)
@@ -41,7 +41,7 @@ def check_figures(text: str, evidence: Evidence, lexicon: Lexicon) -> list[Fault
     ]
 
 
-def _numbers(text: str, lexicon: Lexicon) -> Iterator[Number]:
+def _numbers(text: str, lexicon: CheckLexicon) -> Iterator[Number]:
     unread = text
     for form in ("percentage", "blinds", "fraction", "named_fraction", "odds", "tenths", "number"):
         for found in lexicon[form].finditer(unread):
@@ -75,7 +75,7 @@ def _read(form: str, found: re.Match[str], mention: Mention) -> Iterator[Number]
             yield Number(mention, (top,), False, 0.51 / 10**decimals)
 
 
-def _is_true(number: Number, evidence: Evidence) -> bool:
+def _is_true(number: Number, evidence: ReplyEvidence) -> bool:
     mention, label = number.mention, _label(number)
     measures = label.measures if label else SHARES if number.is_share else AMOUNTS
     if label is None and not number.is_share and _is_prose(number, evidence):
@@ -107,7 +107,7 @@ def _label(number: Number) -> Label | None:
     return next(fitting, None)
 
 
-def _is_prose(number: Number, evidence: Evidence) -> bool:
+def _is_prose(number: Number, evidence: ReplyEvidence) -> bool:
     [value], words = number.values, number.mention.words
     if any(char.isdecimal() for char in words):
         return words.isdecimal() and any(card.rank == value <= 10 for card in evidence.cards)

@@ -1,7 +1,7 @@
 """Hand names and draws: each must be true of whoever it is given to, or possible if supposed."""
 
-from rei.domain.online.checks.lexicon import Lexicon, Mention, masked
-from rei.domain.online.evidence import Evidence
+from rei.domain.online.checks.lexicon import CheckLexicon, Mention, masked
+from rei.domain.online.evidence import ReplyEvidence
 from rei.domain.online.faults import Fault, FaultReason
 from rei.domain.online.hand_names import (
     DRAW_TO,
@@ -16,7 +16,7 @@ _GENERAL = {HandName.DRAW, HandName.HIGH_CARD}
 _DRAWS = FLUSH_DRAWS | STRAIGHT_DRAWS | {HandName.COMBO_DRAW}
 
 
-def check_hands(text: str, evidence: Evidence, lexicon: Lexicon) -> list[Fault]:
+def check_hands(text: str, evidence: ReplyEvidence, lexicon: CheckLexicon) -> list[Fault]:
     faults, unread = [], text
     for found in lexicon["not_a_hand"].finditer(text):
         unread = masked(unread, found)
@@ -34,7 +34,7 @@ def check_hands(text: str, evidence: Evidence, lexicon: Lexicon) -> list[Fault]:
     return faults
 
 
-def _is_supported(name: HandName, mention: Mention, evidence: Evidence) -> bool:
+def _is_supported(name: HandName, mention: Mention, evidence: ReplyEvidence) -> bool:
     held = _held(mention, evidence)
     if mention.is_denied:
         if mention.follows("hero_lacks") and not mention.follows("condition"):
@@ -64,6 +64,6 @@ def _is_supported(name: HandName, mention: Mention, evidence: Evidence) -> bool:
     return name in held | evidence.shown_names | evidence.board_names
 
 
-def _held(mention: Mention, evidence: Evidence) -> HandNames:
+def _held(mention: Mention, evidence: ReplyEvidence) -> HandNames:
     is_past = mention.lexicon["past"].search(mention.before + mention.after)
     return evidence.held | evidence.held_earlier if is_past else evidence.held

@@ -27,7 +27,7 @@ class Label:
 
 
 @dataclass(frozen=True, slots=True)
-class Lexicon:
+class CheckLexicon:
     patterns: Mapping[str, Pattern]
     hands: Mapping[HandName, Pattern]  # the longest names first
     labels: tuple[Label, ...]  # the first that fits is used
@@ -59,7 +59,7 @@ class Lexicon:
 class Mention:
     """Some words with the rest of their clause, which says how they are meant."""
 
-    lexicon: Lexicon
+    lexicon: CheckLexicon
     words: str
     before: str
     after: str

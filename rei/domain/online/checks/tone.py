@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from rei.domain.online.checks.lexicon import MASK, Lexicon, Mention
+from rei.domain.online.checks.lexicon import MASK, CheckLexicon, Mention
 from rei.domain.online.faults import Fault, FaultReason
 
 
-def check_tone(text: str, lexicon: Lexicon, *, is_live: bool) -> list[Fault]:
+def check_tone(text: str, lexicon: CheckLexicon, *, is_live: bool) -> list[Fault]:
     faults = [Fault(FaultReason.GUARANTEE, words) for words in _promises(text, lexicon)]
     faults += [Fault(FaultReason.REAL_MONEY, found[0]) for found in lexicon["money"].finditer(text)]
     if is_live:
@@ -14,7 +14,7 @@ def check_tone(text: str, lexicon: Lexicon, *, is_live: bool) -> list[Fault]:
     return faults
 
 
-def _promises(text: str, lexicon: Lexicon) -> Iterator[str]:
+def _promises(text: str, lexicon: CheckLexicon) -> Iterator[str]:
     for sentence in lexicon["sentence_break"].split(text):
         kinds = ["guarantee"] if lexicon["hedge"].search(sentence) else ["guarantee", "forecast"]
         for found in (found for kind in kinds for found in lexicon[kind].finditer(sentence)):
@@ -22,7 +22,7 @@ def _promises(text: str, lexicon: Lexicon) -> Iterator[str]:
                 yield found[0]
 
 
-def _advice(text: str, lexicon: Lexicon) -> Iterator[str]:
+def _advice(text: str, lexicon: CheckLexicon) -> Iterator[str]:
     """There are more ways to advise an action than to report one, so it must be seen reported."""
     text = lexicon["not_an_action"].sub(lambda found: MASK * len(found[0]), text)
     for clause in map(str.strip, lexicon["clause_break"].split(text)):

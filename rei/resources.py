@@ -1,4 +1,4 @@
-"""Reads the patterns of the reply check from `data/online/checks`."""
+"""Loads REI's line bank and the patterns of the reply check from `data/`."""
 
 import re
 from functools import cache
@@ -6,19 +6,68 @@ from importlib.resources import files
 from typing import Any
 
 from agl.core.shipped import read_toml
-from rei.domain.online.checks.lexicon import Label, Lexicon, Pattern
+from rei.domain.narration.bank import (
+    LineBank,
+    LineRule,
+    LineTemplate,
+    Locale,
+    SceneTopics,
+    SignalTest,
+)
+from rei.domain.narration.narrator import Narrator
+from rei.domain.online.checks.lexicon import CheckLexicon, Label, Pattern
 from rei.domain.online.evidence import Measure
 from rei.domain.online.hand_names import HandName
 
-_FOLDER = files("rei") / "data" / "online" / "checks"
+_DATA = files("rei") / "data"
 _REFERENCE = re.compile(r"@([a-z_]+)")
 
 
+def narrator_for(locale: Locale) -> Narrator:
+    return Narrator(line_bank(), locale)
+
+
 @cache
-def lexicon() -> Lexicon:
+def line_bank() -> LineBank:
+    folder = _DATA / "lines"
+    tables = {
+        file.name: read_toml(file) for file in folder.iterdir() if file.name.endswith(".toml")
+    }
+    scenes, words = tables.pop("scenes.toml"), tables.pop("words.toml")
+    return LineBank(
+        scenes={
+            name: SceneTopics(scene["lead"], tuple(scene["points"]), tuple(scene["notes"]))
+            for name, scene in scenes.items()
+        },
+        topics={
+            topic: tuple(map(_rule, rules))
+            for table in tables.values()
+            for topic, rules in table.items()
+        },
+        words={
+            locale: {
+                f"{group}.{key}": translations[place]
+                for group, terms in words.items()
+                for key, translations in terms.items()
+            }
+            for place, locale in enumerate(Locale)
+        },
+    )
+
+
+def _rule(row: dict[str, Any]) -> LineRule:
+    return LineRule(
+        conditions=tuple(map(SignalTest.parse, row.get("when", "").split())),
+        wordings={locale: tuple(map(LineTemplate.parse, row[locale])) for locale in Locale},
+        covers=frozenset(row.get("covers", "").split()),
+    )
+
+
+@cache
+def lexicon() -> CheckLexicon:
     tables: dict[str, Any] = {}
     sources: dict[str, list[str]] = {}
-    for file in _FOLDER.iterdir():
+    for file in (_DATA / "online" / "checks").iterdir():
         tables |= read_toml(file)
         sources |= tables.pop("patterns")
 
@@ -29,7 +78,7 @@ def lexicon() -> Lexicon:
         # In ASCII mode a word also ends where Chinese begins.
         return re.compile(expand(choices), re.IGNORECASE | re.ASCII)
 
-    return Lexicon(
+    return CheckLexicon(
         patterns={name: pattern(choices) for name, choices in sources.items()},
         hands={HandName(name): pattern(choices) for name, choices in tables["hands"].items()},
         labels=tuple(
