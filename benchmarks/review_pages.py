@@ -82,7 +82,7 @@ def multiply(model: type[models.Model], count: int, **changed: str) -> None:
 def fill() -> None:
     game = Game.objects.create(slug="large", name="Large")
     Game.objects.create(slug="small", name="Small")
-    message = messages.send(game, IncomingMessage("seed", "You stupid idiot", wants_reply=False), 0)
+    message, _ = messages.send(game, IncomingMessage("seed", "You stupid idiot", wants_reply=False))
     messages.report(message, "")
     item = ReviewItem.objects.get()
     verdicts.give(verdicts.ShownItem(item.pk, 0, message.pk), Correction(), "staff")

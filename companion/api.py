@@ -5,6 +5,7 @@ from pydantic import RootModel
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from agl.core import jobs
 from agl.core.api.errors import invalid
 from agl.core.api.openapi import query_parameters
 from agl.core.api.paging import page
@@ -51,7 +52,10 @@ class MessagesView(ApiView):
         sent = IncomingMessage(
             player_id, body.text, body.speaker, body.character, body.message_id or "", body.reply
         )
-        return _answer(messages.send(self.caller.game, sent, body.wait_ms))
+        message, job_id = messages.send(self.caller.game, sent)
+        if job_id:
+            jobs.wait([job_id], body.wait_ms)
+        return _answer(messages.deliver(message))
 
 
 class MessageView(ApiView):

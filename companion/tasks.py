@@ -1,6 +1,101 @@
-"""Imported by every process, so that each can run the app's jobs."""
+"""Asks the model for her reply and for its own reading of the player's line."""
 
-from companion.services.replies import REPLY
-from companion.services.review import repairs, retraining
+from typing import Annotated, Any, NamedTuple
 
-__all__ = ["REPLY", "repairs", "retraining"]
+from pydantic import BaseModel, Field, StringConstraints
+
+from agl.core import jobs, players
+from agl.core.models import Feature, Game, Job
+from agl.llm.lifecycle import register
+from agl.llm.model_tasks import Fallback, InvalidReply, ModelRequest, ModelTask, Replacement
+from agl.llm.questions import ChatMessage, Question
+from companion import resources
+from companion.domain.context import ReplyContext
+from companion.domain.labels import AnyCase, Labels
+from companion.domain.persona import Persona
+from companion.models import Message
+from companion.services import affection, characters, replies
+from companion.services.awareness import EMOTIONS
+from companion.services.review import intake, repairs, retraining
+
+MAX_TOKENS = 400
+MAX_REPLY_LENGTH = 600
+
+
+class ModelReply(BaseModel):
+    reply: Annotated[
+        str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_REPLY_LENGTH)
+    ]
+    emotion: Annotated[str, AnyCase] = Field(json_schema_extra={"enum": list(EMOTIONS)})
+    labels: Labels
+
+
+REPLY_SCHEMA = ModelReply.model_json_schema()
+
+
+class UnansweredTurn(NamedTuple):
+    player_pk: int
+    context: ReplyContext
+    persona: Persona
+
+
+class WriteReply(ModelTask[UnansweredTurn]):
+    name = "companion.reply"
+    feature = Feature.COMPANION
+
+    def build(self, game: Game, turn: UnansweredTurn) -> ModelRequest:
+        prompt = replies.prompt_for(game, turn.context, turn.persona)
+        question = Question(
+            system=f"{prompt.instructions}\n\n{resources.wording()['frame']['labels'].strip()}",
+            messages=[ChatMessage(role="user", content=prompt.conversation)],
+            reply_schema=REPLY_SCHEMA,
+            max_tokens=MAX_TOKENS,
+        )
+        return ModelRequest(question, "reply", turn.player_pk)
+
+    def check(self, job: Job, document: Any) -> dict[str, Any]:
+        written = ModelReply.model_validate(document)
+        if written.emotion not in EMOTIONS:
+            raise InvalidReply("the emotion is not one of those offered")
+        return written.model_dump(mode="json")
+
+    def apply(self, job: Job, reply: Any) -> list[Replacement]:
+        message = _lock_message(job)
+        if message is None:
+            return []
+        if characters.find_persona(message.game, message.conversation.character):
+            written = ModelReply.model_validate(reply)
+            message.model_labels = written.labels.model_dump(mode="json")
+            message.is_crisis = written.labels.is_crisis
+            if not replies.replace_template(message, written.reply, written.emotion):
+                message.late_reply = written.reply
+        _finish(message, job)
+        return [Replacement(message.created_at)]
+
+    def fail(self, job: Job, reason: Fallback) -> None:
+        if message := _lock_message(job):
+            message.fallback_reason = reason
+            _finish(message, job)
+
+
+REPLY = register(WriteReply())
+jobs.kinds[repairs.JOB_KIND] = jobs.Kind(repairs.run_job)
+jobs.kinds[retraining.JOB_KIND] = jobs.Kind(retraining.run_job, retraining.end_job)
+
+
+def _lock_message(job: Job) -> Message | None:
+    """None if it was pruned while it waited."""
+    # The player first, as everywhere: the other order could deadlock with their next message.
+    players.locking().filter(pk=job.player_id or 0).first()
+    return Message.objects.select_related("game", "conversation").filter(job=job).first()
+
+
+def _finish(message: Message, job: Job) -> None:
+    Message.objects.filter(reply_to=message).update(is_provisional=False)
+    message.refinement = job.status
+    message.save(
+        update_fields=["refinement", "fallback_reason", "model_labels", "is_crisis", "late_reply"]
+    )
+    if message.is_crisis:
+        affection.refund_crisis(message)
+    intake.after_labels(message)

@@ -8,7 +8,7 @@ from rest_framework.exceptions import APIException
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from agl.core import players
+from agl.core import jobs, players
 from agl.core.api.errors import Conflict, error_items, invalid
 from agl.core.api.openapi import query_parameters
 from agl.core.api.paging import page
@@ -23,6 +23,13 @@ from emotion.services.rulebooks import rulebook_of
 from emotion.services.submissions import Submission
 
 EVENTS = Event.objects.select_related("player")
+
+
+def _wait_for_model(rows: list[recording.Row], wait_ms: int) -> list[recording.Row]:
+    if wait_ms and (job_ids := recording.pending_job_ids(rows)):
+        jobs.wait(job_ids, wait_ms)
+        return recording.reload_pending(rows)
+    return rows
 
 
 class RecordingView(ApiView):
@@ -53,7 +60,7 @@ class AnalyzeView(RecordingView):
         event, game = self.body(schemas.EventRequest), self.caller.game
         wait_ms = self.default_wait_ms if event.wait_ms is None else event.wait_ms
         row = recording.record_one(game, self.submission(event, rulebook_of(game)))
-        [row] = recording.awaited([row], wait_ms)
+        [row] = _wait_for_model([row], wait_ms)
         return Response(self.answer(row))
 
 
@@ -81,7 +88,7 @@ class BatchView(RecordingView):
             except APIException as error:
                 results[index] = {"errors": error_items(error)}
         rows = recording.record(self.caller.game, list(accepted.values()))
-        for index, row in zip(accepted, recording.awaited(rows, wait_ms), strict=True):
+        for index, row in zip(accepted, _wait_for_model(rows, wait_ms), strict=True):
             try:
                 results[index] = self.answer(row)
             except Conflict as error:

@@ -8,7 +8,6 @@ from agl.core.models import Game, Player
 from rei.models import Hand, LiveSession, Mistake, Narration, RejectedReply
 from rei.resources import lexicon, line_bank
 from rei.services import (
-    coach,
     credits,
     delivery,
     hands,
@@ -30,7 +29,7 @@ def export(player: Player) -> dict[str, Any]:
         "narrations": narrations.export(player),
         "live_session": live.export(player),
         "online_answers": delivery.export(player),
-        "rejected_replies": coach.export(player),
+        "rejected_replies": delivery.export_rejected(player),
         "subscription": subscriptions.export(player),
         "credits": credits.export(player),
         **preferences.export(player),

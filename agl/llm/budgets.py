@@ -1,7 +1,7 @@
 """Reserve, call, settle: the only code that moves money."""
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 
 from django.db import transaction
 from django.db.models import F, QuerySet, Sum
@@ -11,14 +11,24 @@ from agl.core import players
 from agl.core.models import Feature, Game, Job, Player
 from agl.core.money import NanoDollars
 from agl.llm.gateway import CallResult
-from agl.llm.models import Budget, BudgetDay, Call, CostEntry, Outcome, PlayerDay, Reservation
+from agl.llm.models import (
+    Budget,
+    BudgetDay,
+    Call,
+    ClaudeModel,
+    CostEntry,
+    Outcome,
+    PlayerDay,
+    Reservation,
+)
+from agl.llm.questions import Question
 
 CALL_FIELDS = [field.attname for field in Call._meta.fields]
 BILL_UNKNOWN = {Outcome.TIMEOUT, Outcome.LOST}
 
 
 @dataclass(frozen=True)
-class Standing:
+class BudgetStatus:
     """A budget and its balance on one day."""
 
     budget: Budget
@@ -56,10 +66,10 @@ def set_budget(game: Game, feature: Feature, **limits: NanoDollars | None) -> Bu
     return budget
 
 
-def standing(game: Game, feature: str) -> Standing:
+def status_today(game: Game, feature: str) -> BudgetStatus:
     key = {"game": game, "feature": feature, "date": game.today()}
     day = BudgetDay.objects.filter(**key).first() or BudgetDay(**key)
-    return Standing(budget_of(game, feature), day)
+    return BudgetStatus(budget_of(game, feature), day)
 
 
 def open_day(game: Game, feature: str, on: date, *, lock: bool = False) -> BudgetDay:
@@ -69,7 +79,21 @@ def open_day(game: Game, feature: str, on: date, *, lock: bool = False) -> Budge
     return day
 
 
-def could_afford(now: Standing, player_id: int | None, amount: NanoDollars) -> bool:
+def worst_case(question: Question, model: ClaudeModel, expires_at: datetime) -> Reservation:
+    """An unsaved reservation for the most that a question can cost."""
+    assert model.input_price is not None
+    assert model.output_price is not None
+    call = Reservation(
+        model=model.name,
+        input_price=model.input_price,
+        output_price=model.output_price,
+        expires_at=expires_at,
+    )
+    call.amount = call.price_of(question.max_input_tokens, question.max_tokens)
+    return call
+
+
+def could_afford(now: BudgetStatus, player_id: int | None, amount: NanoDollars) -> bool:
     """A forecast that spares a hopeless job. Only `reserve` decides."""
     if amount > now.remaining:
         _note_refusal(now.day, amount)
@@ -107,7 +131,7 @@ def may_fit_later(call: Reservation) -> bool:
     """Whether a refused call would fit if the calls in flight cost nothing."""
     if call.player_id and not Player.objects.filter(pk=call.player_id).exists():
         return False
-    return could_afford(standing(call.game, call.feature), call.player_id, call.amount)
+    return could_afford(status_today(call.game, call.feature), call.player_id, call.amount)
 
 
 @transaction.atomic

@@ -11,7 +11,7 @@ from pydantic_core import to_json
 FRAMING_TOKENS = 400
 
 
-class Turn(BaseModel):
+class ChatMessage(BaseModel):
     role: Literal["user", "assistant"]
     content: str
 
@@ -22,7 +22,7 @@ class Question(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     system: str
-    messages: list[Turn]
+    messages: list[ChatMessage]
     #: A JSON Schema, usually `Reply.model_json_schema()`. The service does not enforce bounds.
     reply_schema: dict[str, Any]
     max_tokens: int = 256
@@ -38,6 +38,6 @@ class Question(BaseModel):
         return len(self.model_dump_json().encode()) + FRAMING_TOKENS
 
 
-def data_turn(data: Any) -> Turn:
+def data_turn(data: Any) -> ChatMessage:
     """Users' text as JSON values, where it cannot pose as instructions or close a tag."""
-    return Turn(role="user", content=to_json(data).decode().replace("<", "\\u003c"))
+    return ChatMessage(role="user", content=to_json(data).decode().replace("<", "\\u003c"))

@@ -13,7 +13,7 @@ from django.utils import timezone
 from agl.core import usage
 from agl.core.models import Feature, Game, Usage
 from agl.core.money import NanoDollars, exact_dollars
-from agl.llm.budgets import Standing
+from agl.llm.budgets import BudgetStatus
 from agl.llm.models import Budget, BudgetDay, CostEntry
 
 DEAREST_SHOWN = 10
@@ -30,20 +30,20 @@ def today_of(game: Game | None) -> date:
     return max((game.today() for game in games), default=timezone.now().date())
 
 
-def standings_today(game: Game | None) -> list[Standing]:
+def statuses_today(game: Game | None) -> list[BudgetStatus]:
     """Every feature of one game, or of all games, in three queries."""
     games = [game] if game else list(Game.objects.all())
     budgets = {(b.game_id, b.feature): b for b in Budget.objects.filter(game__in=games)}
     recent = BudgetDay.objects.filter(game__in=games, date__in={game.today() for game in games})
     days = {(day.game_id, day.feature, day.date): day for day in recent}
-    standings = []
+    statuses = []
     for each in games:
         for feature in Feature.values:
             key = (each.pk, feature, each.today())
             day = days.get(key) or BudgetDay(feature=feature, date=each.today())
             day.game = each
-            standings.append(Standing(budgets.get(key[:2]) or Budget(feature=feature), day))
-    return standings
+            statuses.append(BudgetStatus(budgets.get(key[:2]) or Budget(feature=feature), day))
+    return statuses
 
 
 def usage_today(game: Game | None) -> usage.Tally:

@@ -96,7 +96,7 @@ def _money() -> list[Metric]:
     left = GaugeMetricFamily(
         "agl_budget_remaining_dollars", "What is left of today's budget.", labels=BY_FEATURE
     )
-    for each in reports.standings_today(None):
+    for each in reports.statuses_today(None):
         left.add_metric([each.day.game.slug, each.day.feature], to_dollars(each.remaining))
     return [spent, left]
 

@@ -6,6 +6,7 @@ from rest_framework.exceptions import ValidationError
 from rich.console import Console
 from rich.text import Text
 
+from agl.core import jobs
 from agl.core.api.errors import error_items
 from agl.core.api.parsing import parse
 from agl.core.models import Game
@@ -42,7 +43,10 @@ class TerminalChat:
             self.console.print(f"{problem.attr}: {problem.detail}", style="red")
             return
         sent = IncomingMessage(self.player_id, body.text, character=self.character)
-        message = messages.send(self.game, sent, body.wait_ms)
+        message, job_id = messages.send(self.game, sent)
+        if job_id:
+            jobs.wait([job_id], body.wait_ms)
+        message = messages.deliver(message)
         line = Text.assemble((f"{self.name}> ", "bold magenta"), message.reply.text)
         self.console.print(line, soft_wrap=True)
         self.console.print(f"  {' · '.join(_notes(message))}", style="dim", soft_wrap=True)

@@ -1,12 +1,13 @@
 """What a client does with a message: send it, fetch it and report it."""
 
 from datetime import datetime
+from uuid import UUID
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from agl.core import jobs, players
+from agl.core import players
 from agl.core.models import Game, Job, Player
 from companion.domain.languages import language_for
 from companion.models import Message
@@ -21,18 +22,17 @@ def posted() -> QuerySet[Message]:
     return lines.select_related("game", "conversation", "reply")
 
 
-def send(game: Game, sent: IncomingMessage, wait_ms: int) -> Message:
+def send(game: Game, sent: IncomingMessage) -> tuple[Message, UUID | None]:
+    """Commit a turn. Also returns the id of the job that may yet replace its template reply."""
     reading = characters.read_line(game, sent.character, sent.text, sent.speaker)
     with transaction.atomic():
         player = players.lock(game, sent.player_id)
         message = _sent_before(player, sent) or turns.process_turn(game, player, sent, reading)
-    if message.job_id and _is_undelivered(message):
-        jobs.wait([message.job_id], wait_ms)
-    return deliver(message)
+    return message, message.job_id if _is_undelivered(message) else None
 
 
 def deliver(message: Message) -> Message:
-    """Fix the reply for good, since the player is about to see it."""
+    """The message as it stands now. Its reply is final from here on, as the player will see it."""
     if not _is_undelivered(message):
         return message
     # The model's line goes in by the same condition, so whichever comes first stands.

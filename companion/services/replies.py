@@ -1,43 +1,24 @@
 """Her reply: a template at once, which the model's line replaces if it comes in time."""
 
 from random import SystemRandom
-from typing import Annotated, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from pydantic import BaseModel, Field, StringConstraints
-
-from agl.core import players, usage
-from agl.core.models import Feature, Game, Job
-from agl.llm import provider
-from agl.llm.asking import Ask, ask
-from agl.llm.purposes import Fallback, InvalidReply, Purpose, fallback_of, reply_of
-from agl.llm.questions import Question, Turn
+from agl.core.models import Game
 from companion import resources
 from companion.domain import templates
 from companion.domain.context import ReplyContext
-from companion.domain.labels import AnyCase, Labels
 from companion.domain.languages import language_for
 from companion.domain.persona import Persona
 from companion.domain.prompts import Prompt, build_prompt
 from companion.domain.reading import Speaker
 from companion.models import Message
-from companion.services import affection, characters
-from companion.services.awareness import EMOTIONS, Awareness
-from companion.services.review import intake
+from companion.services import characters
+from companion.services.awareness import Awareness
 from companion.services.review.corrections import key_of
 
-MAX_TOKENS = 400
-MAX_REPLY_LENGTH = 600
 SAFETY_EMOTION = "worried"
 
 _random = SystemRandom()
-
-
-class ModelReply(BaseModel):
-    reply: Annotated[
-        str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_REPLY_LENGTH)
-    ]
-    emotion: Annotated[str, AnyCase] = Field(json_schema_extra={"enum": list(EMOTIONS)})
-    labels: Labels
 
 
 class _Spoken(NamedTuple):
@@ -54,13 +35,12 @@ def prompt_for(game: Game, context: ReplyContext, persona: Persona) -> Prompt:
 def answer(
     message: Message, context: ReplyContext, persona: Persona, awareness: Awareness
 ) -> Message:
-    """An unsaved reply to an unsaved message, with the model asked for a better one."""
+    """The unsaved local reply to an unsaved message. It is provisional if the model was asked."""
     if message.is_crisis:
         spoken = _safety_line(message)
     else:
         template = templates.choose(context, persona.templates, resources.script(), _random)
         spoken = _Spoken(template.text, template.emotion, Message.Source.TEMPLATE)
-        _ask_model(message, context, persona)
     return Message(
         game=message.game,
         player=message.player,
@@ -74,6 +54,16 @@ def answer(
         is_provisional=message.job is not None,
         **_fields(message, spoken, awareness),
     )
+
+
+def replace_template(message: Message, text: str, emotion: str) -> bool:
+    """Put the model's line in place of the template. False if that has been delivered."""
+    spoken = _Spoken(text, emotion, Message.Source.LLM)
+    if message.is_crisis:
+        spoken = _safety_line(message)
+    fields = _fields(message, spoken, Awareness(message.game, message.player_id))
+    undelivered = Message.objects.filter(reply_to=message, is_provisional=True)
+    return undelivered.update(is_provisional=False, **fields) > 0
 
 
 def _fields(message: Message, spoken: _Spoken, awareness: Awareness) -> dict[str, Any]:
@@ -94,64 +84,3 @@ def _safety_line(message: Message) -> _Spoken:
     contacts = characters.crisis_contacts(message.game, language)
     text = resources.safety_reply(language, contacts, _random)
     return _Spoken(text, SAFETY_EMOTION, Message.Source.SAFETY)
-
-
-def _ask_model(message: Message, context: ReplyContext, persona: Persona) -> None:
-    if not provider.is_configured():  # `ask` would say the same, after the prompt was built
-        message.fallback_reason = Fallback.NO_API_KEY
-        return
-    prompt = prompt_for(message.game, context, persona)
-    question = Question(
-        system=f"{prompt.instructions}\n\n{resources.wording()['frame']['labels'].strip()}",
-        messages=[Turn(role="user", content=prompt.conversation)],
-        reply_schema=_REPLY_SCHEMA,
-        max_tokens=MAX_TOKENS,
-    )
-    ticket = ask(REPLY, message.game, Ask(question, "reply", message.player_id))
-    message.job, message.fallback_reason = ticket.job, ticket.refusal or ""
-    message.refinement = Job.Status.PENDING.value if ticket.job else ""
-
-
-def _read(document: Any, job: Job) -> dict[str, Any]:
-    written = ModelReply.model_validate(document)
-    if written.emotion not in EMOTIONS:
-        raise InvalidReply("the emotion is not one of those offered")
-    return written.model_dump(mode="json")
-
-
-def _finish(job: Job) -> None:
-    # The player first, as everywhere: the other order could deadlock with their next message.
-    players.locking().filter(pk=job.player_id or 0).first()
-    message = Message.objects.select_related("game", "conversation").filter(job=job).first()
-    if message is None:  # pruned while it waited
-        return
-    message.refinement, message.fallback_reason = job.status, fallback_of(job) or ""
-    if job.is_done and characters.find_persona(message.game, message.conversation.character):
-        _use(message, ModelReply.model_validate(reply_of(job)))
-    else:
-        Message.objects.filter(reply_to=message).update(is_provisional=False)
-    message.save(
-        update_fields=["refinement", "fallback_reason", "model_labels", "is_crisis", "late_reply"]
-    )
-    if message.is_crisis:
-        affection.refund_crisis(message)
-    intake.after_labels(message)
-    if job.is_done:
-        usage.count(message.game, Feature.COMPANION, usage.Tally(rule=-1, ml=1), on=message.day)
-
-
-def _use(message: Message, written: ModelReply) -> None:
-    message.model_labels = written.labels.model_dump(mode="json")
-    message.is_crisis = written.labels.is_crisis
-    if message.is_crisis:
-        spoken = _safety_line(message)
-    else:
-        spoken = _Spoken(written.reply, written.emotion, Message.Source.LLM)
-    fields = _fields(message, spoken, Awareness(message.game, message.player_id))
-    undelivered = Message.objects.filter(reply_to=message, is_provisional=True)
-    if not undelivered.update(is_provisional=False, **fields):
-        message.late_reply = written.reply
-
-
-_REPLY_SCHEMA = ModelReply.model_json_schema()
-REPLY = Purpose("companion.reply", Feature.COMPANION, read=_read, on_end=_finish)

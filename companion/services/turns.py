@@ -7,8 +7,9 @@ from django.utils import timezone
 
 from agl.core import usage
 from agl.core.models import Feature, Game, Player
+from agl.llm.submit import submit
 from agl.text.line import Line
-from companion import resources
+from companion import resources, tasks
 from companion.domain.affection import Stage
 from companion.domain.context import ReplyContext
 from companion.domain.intents import Intent, intent_of
@@ -82,6 +83,10 @@ def process_turn(game: Game, player: Player, sent: IncomingMessage, reading: Rea
 
     lines = [message]
     if is_players and sent.wants_reply:
+        if not message.is_crisis:
+            ticket = submit(tasks.REPLY, game, tasks.UnansweredTurn(player.pk, context, persona))
+            message.job, message.fallback_reason = ticket.job, ticket.refusal or ""
+            message.refinement = ticket.job.status if ticket.job else ""
         lines.append(replies.answer(message, context, persona, awareness))
     else:
         message.prompt = replies.prompt_for(game, context, persona).whole

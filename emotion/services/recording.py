@@ -7,19 +7,21 @@ from dataclasses import dataclass
 from datetime import datetime
 from operator import itemgetter
 from typing import Any
+from uuid import UUID
 
 from django.db import IntegrityError, transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from agl.core import bulk, jobs, players, usage
+from agl.core import bulk, players, usage
 from agl.core.group_commit import GroupCommit
 from agl.core.ids import new_ids
 from agl.core.models import Feature, Game, Job
 from agl.core.names import normalize_key
 from agl.llm import provider
-from agl.llm.asking import Ticket, turns_to_ask
-from agl.llm.purposes import Fallback, price_paid
+from agl.llm.model_tasks import Fallback, price_paid
+from agl.llm.submit import Ticket, submit_lock, submit_many
+from emotion import tasks
 from emotion.domain.analysis import Situation
 from emotion.domain.facts import Facts
 from emotion.domain.mood import Push
@@ -27,7 +29,7 @@ from emotion.domain.rulebook import NEUTRAL
 from emotion.domain.streaks import LOST, WON, count_streaks
 from emotion.models import Event, Method
 from emotion.models.events import SCOPED_EVENT_ID
-from emotion.services import refining, states
+from emotion.services import states
 from emotion.services.rulebooks import Analyst, analyst_of
 from emotion.services.states import State
 from emotion.services.submissions import Submission
@@ -69,7 +71,7 @@ def record_one(game: Game, sent: Submission) -> Row:
     """For a request that holds no lock. It may be committed along with other requests' events."""
     if not _will_ask(analyst_of(game.pk), sent):
         return _record_with_others(game, sent)
-    with turns_to_ask.hold():
+    with submit_lock.hold():
         return record(game, [sent])[0]
 
 
@@ -169,13 +171,13 @@ def _uncached(drafts: list[Draft]) -> int:
 
 def _consult(game: Game, analyst: Analyst, unsure: list[Draft], uncached: int) -> int:
     """Put each draft to the model, or take its cached answer. Returns what the cache saved."""
-    asks = [
-        refining.ask_about(
-            game, analyst.book, draft.sent, draft.facts, draft.state, draft.row["id"]
-        )
+    events = [
+        tasks.UnsureEvent(draft.row["id"], analyst.book, draft.sent, draft.facts, draft.state)
         for draft in unsure
     ]
-    tickets = refining.submit(game, asks, uncached)
+    tickets = submit_many(
+        tasks.CLASSIFY, game, events, lambda: tasks.max_calls_today(game, uncached)
+    )
     return sum(_apply(analyst, *pair) for pair in zip(unsure, tickets, strict=True))
 
 
@@ -188,7 +190,7 @@ def _apply(analyst: Analyst, draft: Draft, ticket: Ticket) -> int:
     if job.is_pending:
         return 0
     profiles = draft.state.profiles if draft.state else ()
-    row |= refining.refined(row, job, analyst.book, profiles) | {"method": Method.CACHED}
+    row |= tasks.refined_columns(row, job, analyst.book, profiles) | {"method": Method.CACHED}
     return price_paid(job)
 
 
@@ -215,14 +217,13 @@ def _finish_and_save(game: Game, drafts: list[Draft], tally: usage.Tally) -> Non
     )
 
 
-def awaited(rows: list[Row], wait_ms: int) -> list[Row]:
-    """The rows again, once the model has answered or the time is up."""
-    if not wait_ms:
-        return rows
+def pending_job_ids(rows: Sequence[Row]) -> list[UUID]:
+    return [row["job_id"] for row in rows if row["refinement"] == Job.Status.PENDING]
+
+
+def reload_pending(rows: Sequence[Row]) -> list[Row]:
+    """The rows as they stand now, with any answer that the model has given since."""
     pending = [row for row in rows if row["refinement"] == Job.Status.PENDING]
-    if not pending:
-        return rows
-    jobs.wait([row["job_id"] for row in pending], wait_ms)
     current = Event.objects.filter(pk__in=[row["id"] for row in pending]).values()
     by_id = {str(row["id"]): dict(row) for row in current}
     return [by_id.get(str(row["id"]), row) for row in rows]

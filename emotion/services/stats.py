@@ -6,8 +6,9 @@ from pydantic import BaseModel
 from agl.core import caching, usage
 from agl.core.models import Feature, Game
 from agl.core.money import to_dollars
-from agl.llm import asking, budgets, provider
-from emotion.services.refining import CLASSIFY, TARGET_SHARE
+from agl.llm import budgets, provider
+from agl.llm.submit import clear_cache
+from emotion.tasks import CLASSIFY, TARGET_SHARE
 
 
 class CostStats(BaseModel):
@@ -39,12 +40,12 @@ class Stats(BaseModel):
 
 def stats_for_today(game: Game) -> Stats:
     tally = usage.today(game, Feature.EMOTION)
-    standing = budgets.standing(game, Feature.EMOTION)
-    spent, requests = to_dollars(standing.day.spent), max(tally.requests, 1)
+    budget = budgets.status_today(game, Feature.EMOTION)
+    spent, requests = to_dollars(budget.day.spent), max(tally.requests, 1)
     return Stats(
         cost=CostStats(
             total_cost=spent,
-            budget_remaining=to_dollars(standing.remaining),
+            budget_remaining=to_dollars(budget.remaining),
             total_requests=tally.requests,
             rule_requests=tally.rule,
             ml_requests=tally.ml,
@@ -65,6 +66,6 @@ def stats_for_today(game: Game) -> Stats:
 
 def clear_caches(game: Game) -> None:
     """Model answers go at once. Other processes drop their rule answers within a second."""
-    asking.clear_cache(CLASSIFY, game)
+    clear_cache(CLASSIFY, game)
     Game.objects.filter(pk=game.pk).update(cache_generation=F("cache_generation") + 1)
     caching.clear_all()

@@ -4,17 +4,18 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from agl.core import players
+from agl.core import jobs, players
 from agl.core.api.errors import invalid
 from agl.core.api.openapi import query_parameters
 from agl.core.api.views import ApiView
 from rei.domain.hand import HandError
 from rei.domain.narration.narrator import Tier
-from rei.domain.online.case import Told
+from rei.domain.online.case import NarrationResult
 from rei.domain.online.digests import step_of
 from rei.models import Hand, OnlineAnswer
 from rei.schemas.context import ReiContext
 from rei.schemas.narration import Narration, NarrationOptions, PollQuery
+from rei.schemas.online import online_response
 from rei.schemas.replay import (
     BranchNarration,
     BranchRequest,
@@ -24,6 +25,13 @@ from rei.schemas.replay import (
     StepQuery,
 )
 from rei.services import delivery, hands, live, online, preferences, replays
+
+
+def _wait_for_model(first: delivery.Delivery, wait_ms: int) -> delivery.Delivery:
+    if wait_ms and first.answer and first.pending_job_id:
+        jobs.wait([first.pending_job_id], wait_ms)
+        return delivery.collect(first.answer)
+    return first
 
 
 class NarrationView(ApiView):
@@ -43,7 +51,7 @@ class NarrationView(ApiView):
     def answer(
         self,
         options: NarrationOptions,
-        told: Told,
+        result: NarrationResult,
         lite: Narration,
         *place: object,
         hand: Hand | None = None,
@@ -53,8 +61,10 @@ class NarrationView(ApiView):
             return Response(lite)
         player_id = self.caller.player_or_own(options.player_id)
         body = lite.model_dump(mode="json", by_alias=True)
-        order = online.Order(self.caller.game, player_id, told, lite.id, body, place, hand)
-        return Response(online.request(order, options.wait_ms))
+        started = online.start(
+            online.OnlineRequest(self.caller.game, player_id, result, lite.id, body, place, hand)
+        )
+        return Response(online_response(_wait_for_model(started, options.wait_ms), lite))
 
 
 class NarrateView(NarrationView):
@@ -70,9 +80,9 @@ class NarrateView(NarrationView):
             hand_id=context.hand_id,
             now_ms=None if context.now_ms is None else int(context.now_ms),
         )
-        told = live.narrate(self.caller.game, ask)
-        lite = Narration.of(told.value, id=told.id)
-        return self.answer(context, told.value, lite, context.hand_id, step_of(ask.spot))
+        result = live.narrate(self.caller.game, ask)
+        lite = Narration.of(result.value, id=result.id)
+        return self.answer(context, result.value, lite, context.hand_id, step_of(ask.spot))
 
 
 class StepView(NarrationView):
@@ -81,9 +91,9 @@ class StepView(NarrationView):
         """What happened at one step and why it matters, from what the viewer had seen by then."""
         query = self.query(StepQuery)
         viewing = self.viewing(hand_id, query)
-        told = replays.narrate_step(viewing, step, query.view)
-        lite = StepNarration.of(told.value, id=told.id, step=step)
-        return self.answer(query, told.value, lite, viewing.chair, step, hand=viewing.hand)
+        result = replays.narrate_step(viewing, step, query.view)
+        lite = StepNarration.of(result.value, id=result.id, step=step)
+        return self.answer(query, result.value, lite, viewing.chair, step, hand=viewing.hand)
 
 
 class BranchesView(NarrationView):
@@ -92,9 +102,9 @@ class BranchesView(NarrationView):
         """Replace one action with another legal one, and compare the two lines."""
         body = self.body(BranchRequest)
         viewing = self.viewing(hand_id, body)
-        told = replays.explore_branch(viewing, body.step, body.to_choices())
-        branch = told.value
-        lite, played = BranchNarration.of_branch(branch, told.id), branch.steps[-1].spot.moves
+        result = replays.explore_branch(viewing, body.step, body.to_choices())
+        branch = result.value
+        lite, played = BranchNarration.of_branch(branch, result.id), branch.steps[-1].spot.moves
         return self.answer(
             body, branch, lite, viewing.chair, branch.step, played, hand=viewing.hand
         )
@@ -106,9 +116,9 @@ class HandReportView(NarrationView):
         """The deep report: each street, and each decision judged without hindsight."""
         body = self.body(ReportRequest)
         viewing = self.viewing(hand_id, body)
-        told = replays.write_report(viewing)
-        lite = ReportNarration.of_report(told.value, told.id)
-        return self.answer(body, told.value, lite, viewing.chair, hand=viewing.hand)
+        result = replays.write_report(viewing)
+        lite = ReportNarration.of_report(result.value, result.id)
+        return self.answer(body, result.value, lite, viewing.chair, hand=viewing.hand)
 
 
 class PollView(ApiView):
@@ -120,4 +130,4 @@ class PollView(ApiView):
         """
         wait_ms = self.query(PollQuery).wait_ms
         answer = self.caller.get(OnlineAnswer.objects.select_related("game", "player"), id)
-        return Response(delivery.collect(answer, wait_ms))
+        return Response(online_response(_wait_for_model(delivery.collect(answer), wait_ms)))

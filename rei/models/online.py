@@ -28,6 +28,7 @@ class OnlineAnswer(models.Model):
     )
     started_job = models.BooleanField(default=False)
     lite_response = models.JSONField(help_text="The first response, which a poll repeats.")
+    label = models.TextField(blank=True, help_text="Names a what-if, at the start of its key line.")
     reply = models.JSONField(null=True, blank=True, help_text="Set when it is delivered.")
     charged = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now, editable=False)

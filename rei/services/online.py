@@ -13,17 +13,20 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from agl.core import throttle, usage
+from agl.core import throttle
 from agl.core.models import Game, Job, Player
+from agl.llm.submit import submit
+from rei import tasks
+from rei.domain.narration.branch import Branch
 from rei.domain.narration.moments import StatusTag
 from rei.domain.online.billing import Item
-from rei.domain.online.case import Case, Told, case_of
+from rei.domain.online.case import Case, NarrationResult, case_of
 from rei.domain.online.digests import deal_of, digest
 from rei.domain.online.faults import DowngradeReason
 from rei.domain.online.student import Student
 from rei.models import Account, CreditEntry, Hand, OnlineAnswer
-from rei.services import accounts, coach, credits, delivery, preferences
-from rei.services.delivery import Body
+from rei.services import accounts, credits, delivery, preferences
+from rei.services.delivery import Delivery
 
 #: How long a finished answer that nobody has collected keeps its hold on the player's credits.
 HOLD = timedelta(seconds=30)
@@ -32,53 +35,51 @@ MAX_VERSIONS = 6
 
 
 @dataclass(frozen=True)
-class Order:
+class OnlineRequest:
     game: Game
     player_id: str | None
-    told: Told
+    result: NarrationResult
+    #: None for a line that was not spoken.
     narration_id: UUID | None
-    #: The Lite response.
-    lite: Body
+    #: Stored as it is, for a poll to repeat.
+    lite_response: dict[str, Any]
     #: What names this step from this seat, within the stored hand if there is one.
     place: tuple[object, ...]
     hand: Hand | None = None
 
 
-def request(order: Order, wait_ms: int) -> Body:
-    """The Online answer if it can be had within `wait_ms`, or else Lite with the reason."""
-    if order.player_id is None:
-        return order.lite | {"downgradeReason": DowngradeReason.NO_PLAYER}
-    account = accounts.standing(order.game, order.player_id)
+def start(request: OnlineRequest) -> Delivery:
+    """Deliver the Online answer if it is known, or ask the model, or give the reason for Lite."""
+    if request.player_id is None:
+        return Delivery(None, DowngradeReason.NO_PLAYER)
+    account = accounts.standing(request.game, request.player_id)
     if account.plan is None:
-        return delivery.lite_body(order.lite, account, DowngradeReason.NO_SUBSCRIPTION)
-    if order.narration_id is None:
-        return _throttled(order, account, wait_ms)
-    if order.lite["statusTag"] == StatusTag.COOL_DOWN:
-        return delivery.lite_body(order.lite, account, DowngradeReason.COOL_DOWN)
-    case = case_of(order.told)
+        return Delivery(account, DowngradeReason.NO_SUBSCRIPTION)
+    case = case_of(request.result)
+    if request.narration_id is None:
+        return _throttled(request, case, account)
+    if case.briefing.lite.status_tag is StatusTag.COOL_DOWN:
+        return Delivery(account, DowngradeReason.COOL_DOWN)
     with transaction.atomic():
-        account = accounts.lock(order.game, order.player_id)
-        answer = _start(order, case, account)
+        account = accounts.lock(request.game, request.player_id)
+        answer = _create_answer(request, case, account)
         if isinstance(answer, DowngradeReason):
-            return delivery.lite_body(order.lite, account, answer)
-        body = delivery.settle(answer, account)
-    is_pending = body["downgradeReason"] is DowngradeReason.PENDING
-    return delivery.collect(answer, wait_ms) if wait_ms and is_pending else body
+            return Delivery(account, answer)
+        return delivery.deliver(answer, account)
 
 
-def _throttled(order: Order, account: Account, wait_ms: int) -> Body:
+def _throttled(request: OnlineRequest, case: Case, account: Account) -> Delivery:
     """A client that repeats its request gets the answer that the first one started."""
-    case = case_of(order.told)
     version = _version(case, preferences.student(account.player, apart_from_deal=""))
-    started = account.player.rei_answers.filter(topic=_topic(order, case), version=version)
+    started = account.player.rei_answers.filter(topic=_topic(request, case), version=version)
     if answer := started.order_by("pk").last():
-        silence = {name: order.lite[name] for name in ("speak", "silenceReason")}
-        return delivery.collect(answer, wait_ms) | silence
-    return delivery.lite_body(order.lite, account, DowngradeReason.NOT_SPOKEN)
+        return delivery.collect(answer)
+    return Delivery(account, DowngradeReason.NOT_SPOKEN)
 
 
-def _topic(order: Order, case: Case) -> str:
-    return digest(order.hand and order.hand.fingerprint, order.place, case.item, case.briefing.view)
+def _topic(request: OnlineRequest, case: Case) -> str:
+    fingerprint = request.hand and request.hand.fingerprint
+    return digest(fingerprint, request.place, case.item, case.briefing.view)
 
 
 def _version(case: Case, student: Student) -> str:
@@ -86,27 +87,30 @@ def _version(case: Case, student: Student) -> str:
     return digest(case.document, case.briefing.locale, student.goals, student.style, student.level)
 
 
-def _start(order: Order, case: Case, account: Account) -> OnlineAnswer | DowngradeReason:
+def _create_answer(
+    request: OnlineRequest, case: Case, account: Account
+) -> OnlineAnswer | DowngradeReason:
     plan, player = account.plan, account.player
     if plan is None:
         return DowngradeReason.NO_SUBSCRIPTION
-    hand = order.hand
+    hand = request.hand
     student = preferences.student(player, apart_from_deal=deal_of(hand.to_spec()) if hand else "")
     answer = OnlineAnswer(
-        narration_id=order.narration_id,
-        game=order.game,
+        narration_id=request.narration_id,
+        game=request.game,
         player=player,
         item=case.item,
-        topic=_topic(order, case),
+        topic=_topic(request, case),
         version=_version(case, student),
         price=plan.prices.of(case.item, case.depth),
-        lite_response=order.lite,
+        lite_response=request.lite_response,
+        label=request.result.label if isinstance(request.result, Branch) else "",
     )
     delivered = player.rei_answers.filter(topic=answer.topic, reply__isnull=False)
     if earlier := delivered.filter(version=answer.version).only("reply").first():
         answer.reply = earlier.reply
         answer.save(force_insert=True)
-        delivery.record(answer, usage.Tally(rule=-1, cached=1))
+        delivery.replace_lite(answer)
         return answer
 
     waiting = list(_waiting(player).values("topic", "version", "item", "price", "job_id"))
@@ -119,7 +123,8 @@ def _start(order: Order, case: Case, account: Account) -> OnlineAnswer | Downgra
             return DowngradeReason.NO_CREDITS
         if _is_too_often(answer, plan.answers_per_minute):
             return DowngradeReason.RATE_LIMIT
-        ticket = coach.ask(player, case, student)
+        task = tasks.REVIEW if case.item.is_deep else tasks.NARRATE
+        ticket = submit(task, request.game, tasks.PlayerCase(player.pk, case, student))
         if ticket.refusal:
             return DowngradeReason(ticket.refusal)
         answer.job, answer.started_job = ticket.job, ticket.is_new

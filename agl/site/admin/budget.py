@@ -47,14 +47,14 @@ class PeriodForm(GameFilterForm):
 
 def headline(game: Game | None) -> dict[str, Any]:
     """The figures that the report and the admin home share."""
-    standings = reports.standings_today(game)
+    statuses = reports.statuses_today(game)
     return {
-        "standings": standings,
-        "spent_today": sum(standing.day.spent for standing in standings),
-        "limit_today": sum(standing.limit for standing in standings),
+        "statuses": statuses,
+        "spent_today": sum(status.day.spent for status in statuses),
+        "limit_today": sum(status.limit for status in statuses),
         "today": reports.usage_today(game),
         "projection": reports.month_projection(game),
-        "warnings": [warning for each in standings if (warning := alerts.warning_for(each))],
+        "warnings": [warning for each in statuses if (warning := alerts.warning_for(each))],
         "problems": provider.problems(),
         "ml_enabled": provider.is_configured(),
     }

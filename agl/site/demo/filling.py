@@ -48,7 +48,7 @@ def _play(game: Game, script: Script) -> None:
 
 def _chat(game: Game, script: Script) -> None:
     for text in script.lines:
-        message = messages.send(game, IncomingMessage(script.id, text), wait_ms=0)
+        message = messages.deliver(messages.send(game, IncomingMessage(script.id, text))[0])
         if text in script.misread:
             messages.report(message, "Sample report from the demo.")
 

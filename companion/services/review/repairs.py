@@ -64,12 +64,9 @@ def _repair(item: ReviewItem, message: Message) -> None:
         affection.undo_repair(message)
 
 
-def _run(job: Job) -> None:
+def run_job(job: Job) -> None:
     start = job.payload["from_conversation"]
     for item in ReviewItem.objects.select_related("game").filter(pk=job.payload["item"]):
         catch_up(item, PER_JOB, start)
         if following := behind(item, start).first():
             schedule(item, following.conversation_id)
-
-
-jobs.kinds[JOB_KIND] = jobs.Kind(_run)

@@ -70,7 +70,7 @@ def _lessons(game: Game) -> Iterator[learning.Verdict]:
             )
 
 
-def _train(job: Job) -> None:
+def run_job(job: Job) -> None:
     version, live = ModelVersion.objects.filter(job=job), _live(job.game)
     try:
         result = learning.retrain(
@@ -85,7 +85,7 @@ def _train(job: Job) -> None:
     )
 
 
-def _finish(job: Job) -> None:
+def end_job(job: Job) -> None:
     _lock(job.game)
     version, live = ModelVersion.objects.defer("weights").get(job=job), _live(job.game)
     if not job.is_done:
@@ -98,6 +98,3 @@ def _finish(job: Job) -> None:
     is_same_rival = version.report.get("compared_with") == (live.number if live else 0)
     if version.status == Status.PASSED and is_same_rival:
         make_live(job.game, version.number)
-
-
-jobs.kinds[JOB_KIND] = jobs.Kind(_train, _finish)

@@ -23,7 +23,7 @@ from rei.domain.online.evidence import Figure, Measure, ReplyEvidence, SpotFacts
 from rei.domain.plain import plain
 
 Document = dict[str, Any]
-Told = Briefing | Report | Branch
+NarrationResult = Briefing | Report | Branch
 
 _SHARES = {
     *("potOdds", "betToPot", "handsBeaten", "hitNextCard", "hitByRiver", "equity"),
@@ -41,7 +41,7 @@ class Case:
     depth: int = 0
 
 
-def case_of(told: Told) -> Case:
+def case_of(told: NarrationResult) -> Case:
     match told:
         case Report():
             return _report(told)

@@ -112,11 +112,11 @@ def _fault(reply: DeepReply, terms: Terms, lexicon: CheckLexicon) -> Fault | Non
     return next((Fault(FaultReason.LANGUAGE, line) for line in foreign), None)
 
 
-def labelled(reply: dict[str, Any], label: str) -> dict[str, Any]:
+def labelled(reply: DeepReply, label: str) -> DeepReply:
     """A what-if must never be mistaken for what happened."""
-    verdict = reply["keyLine"]
+    verdict, details = reply.key_line, reply.details
     line = verdict if verdict.startswith("IF:") else f"{label} — {verdict}"
-    if len(line) <= MAX_LINE:
-        return reply | {"statusTag": StatusTag.WHAT_IF, "keyLine": line}
-    details = [verdict, *reply["details"]][:MAX_DETAILS]
-    return reply | {"statusTag": StatusTag.WHAT_IF, "keyLine": label, "details": details}
+    if len(line) > MAX_LINE:
+        line, details = label, [verdict, *details][:MAX_DETAILS]
+    changes = {"status_tag": StatusTag.WHAT_IF, "key_line": line, "details": details}
+    return reply.model_copy(update=changes)

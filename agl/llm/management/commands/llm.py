@@ -11,8 +11,7 @@ from agl.core.models import Feature
 from agl.core.money import format_dollars
 from agl.llm import budgets, gateway, provider
 from agl.llm.models import Outcome
-from agl.llm.purposes import worst_case
-from agl.llm.questions import Question, Turn
+from agl.llm.questions import ChatMessage, Question
 
 TIMEOUT_SECONDS = 30
 CHECKS_GAME = "llm-check"
@@ -42,12 +41,13 @@ class Command(DatabaseCommand):
         question = Question(
             model=model,
             system="This is a connection check.",
-            messages=[Turn(role="user", content="Greet me in three words or fewer.")],
+            messages=[ChatMessage(role="user", content="Greet me in three words or fewer.")],
             reply_schema=Greeting.model_json_schema(),
             max_tokens=512,
         )
         payer = find_game(game) if game else find_or_create_game(CHECKS_GAME)
-        call = worst_case(question, priced, timezone.now() + timedelta(seconds=2 * TIMEOUT_SECONDS))
+        expires_at = timezone.now() + timedelta(seconds=2 * TIMEOUT_SECONDS)
+        call = budgets.worst_case(question, priced, expires_at)
         call.game, call.feature, call.date = payer, Feature.EMOTION, payer.today()
         call.subject = "connection check"
         if not budgets.reserve(call):

@@ -1,0 +1,142 @@
+"""Submits a model task: finds a cached answer, joins a call in flight, starts a job, or refuses."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from agl.core import jobs
+from agl.core.locks import SoftLock
+from agl.core.models import Game, Job
+from agl.llm import budgets, provider
+from agl.llm.model_tasks import Fallback, Input, ModelRequest, ModelTask
+from agl.llm.models import BudgetDay, ClaudeModel
+
+LEASE_MARGIN_SECONDS = 10
+
+#: Hold this, before the transaction, in a request that is likely to submit. Such requests queue
+#: for the day's row anyway, but there a burst of them would hold every connection of the pool.
+submit_lock = SoftLock(timeout=0.5)
+
+
+@dataclass(frozen=True)
+class Ticket:
+    """A job that is done (a cache hit) or pending, or else the reason for having none."""
+
+    job: Job | None = None
+    refusal: Fallback | None = None
+    #: Whether this request started the job, and so is the one that pays.
+    is_new: bool = False
+
+
+def submit(task: ModelTask[Input], game: Game, item: Input) -> Ticket:
+    """Call this in the transaction that stores the local answer. It never waits for the model.
+
+    A pending job cannot end before that commits, so the task's `apply` sees the stored row.
+    """
+    return submit_many(task, game, [item])[0]
+
+
+def submit_many(
+    task: ModelTask[Input],
+    game: Game,
+    items: Sequence[Input],
+    max_per_day: Callable[[], int] | None = None,
+) -> list[Ticket]:
+    """`max_per_day` limits the day's jobs. It is called only if the cache cannot answer."""
+    if not provider.is_configured():
+        return [Ticket(refusal=Fallback.NO_API_KEY)] * len(items)
+    requests = [task.build(game, item) for item in items]
+    keys = [each.question.digest if task.cache_seconds else "" for each in requests]
+    cached = {job.cache_key: job for job in _with_keys(game, keys) if _is_fresh(job)}
+    if all(key in cached for key in keys):
+        return [Ticket(cached[key]) for key in keys]
+    limit = max_per_day() if max_per_day else None
+    with transaction.atomic(savepoint=False):
+        # The lock on the day's row keeps equal questions from each starting a job.
+        starter = _JobStarter(task, game, limit, lock=any(keys) or limit is not None)
+        known = _lock_shared(game, set(keys))
+        tickets = []
+        for request, key in zip(requests, keys, strict=True):
+            ticket = Ticket(known[key]) if key in known else starter.start(request, key)
+            if key and ticket.job:
+                known[key] = ticket.job
+            tickets.append(ticket)
+        return tickets
+
+
+def clear_cache(task: ModelTask[Any], game: Game) -> None:
+    answered = Job.objects.filter(game=game, kind=task.name, status=Job.Status.DONE)
+    answered.exclude(cache_key="").update(cache_key="")
+
+
+class _JobStarter:
+    """Starts the jobs that today's budget and limit leave room for."""
+
+    def __init__(self, task: ModelTask[Any], game: Game, limit: int | None, lock: bool) -> None:
+        self.task, self.game, self.limit = task, game, limit
+        day = budgets.open_day(game, task.feature, game.today(), lock=lock)
+        self.status = budgets.BudgetStatus(budgets.budget_of(game, task.feature), day)
+        self.models: dict[str, ClaudeModel | None] = {}
+
+    def start(self, request: ModelRequest, cache_key: str) -> Ticket:
+        if refusal := self._refusal(request):
+            return Ticket(refusal=refusal)
+        if self.limit is not None:
+            self.status.day.questions += 1
+            BudgetDay.objects.filter(pk=self.status.day.pk).update(questions=F("questions") + 1)
+        job = Job(
+            game=self.game,
+            player_id=request.player_pk,
+            kind=self.task.name,
+            payload={
+                "question": request.question.model_dump(),
+                "subject": request.subject[:100],
+                "context": request.context,
+            },
+            lease_seconds=round(self.task.timeout_seconds) + LEASE_MARGIN_SECONDS,
+            cache_key=cache_key,
+            cache_seconds=self.task.cache_seconds,
+        )
+        return Ticket(jobs.enqueue(job), is_new=True)
+
+    def _refusal(self, request: ModelRequest) -> Fallback | None:
+        name = request.question.model
+        if name not in self.models:
+            self.models[name] = provider.priced_model(name)
+        model = self.models[name]
+        if model is None or model.pause_end:
+            return Fallback.PROVIDER
+        amount = budgets.worst_case(request.question, model, timezone.now()).amount
+        if not budgets.could_afford(self.status, request.player_pk, amount):
+            return Fallback.BUDGET
+        if self.limit is not None and self.status.day.questions >= self.limit:
+            return Fallback.ML_RATE
+        return None
+
+
+def _with_keys(game: Game, keys: Iterable[str]) -> QuerySet[Job]:
+    # The exclusion repeats the index's condition, without which SQLite will not use it.
+    shared = Job.objects.filter(game=game).exclude(cache_key="").defer("payload")
+    return shared.filter(cache_key__in={key for key in keys if key})
+
+
+def _is_fresh(job: Job) -> bool:
+    if not (job.is_done and job.finished_at):
+        return False
+    return timezone.now() < job.finished_at + timedelta(seconds=job.cache_seconds)
+
+
+def _lock_shared(game: Game, keys: set[str]) -> dict[str, Job]:
+    """The jobs that equal questions can still use. An expired one loses its cache key."""
+    usable = {}
+    for job in _with_keys(game, keys).select_for_update(no_key=True).order_by("pk"):
+        if job.is_pending or _is_fresh(job):
+            usable[job.cache_key] = job
+        else:
+            Job.objects.filter(pk=job.pk).update(cache_key="")
+    return usable
