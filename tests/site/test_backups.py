@@ -34,7 +34,9 @@ def test_an_unused_database_does_not_replace_the_last_good_backup(backup, game):
     assert backup.read_bytes() == good
 
 
-@pytest.mark.parametrize("content", [b"", b"SQLite format 3\0\xff", gzip.compress(b"[1]\n")])
+@pytest.mark.parametrize(
+    "content", [b"", b"SQLite format 3\0\xff", gzip.compress(b"[1]\n", mtime=0)]
+)
 def test_restore_refuses_what_is_not_a_backup(db, tmp_path, content):
     (tmp_path / "file").write_bytes(content)
     with pytest.raises(CommandError, match="not a file made by `agl backup`"):
