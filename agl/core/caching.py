@@ -7,7 +7,6 @@ from functools import wraps
 from typing import Any, TypeVar
 
 from cachetools import TTLCache
-from django.http import HttpRequest, HttpResponseBase
 
 Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")
@@ -49,17 +48,3 @@ def clear_all() -> None:
     with _lock:
         for cache in _caches:
             cache.clear()
-
-
-def clear_after_post(
-    get_response: Callable[[HttpRequest], HttpResponseBase],
-) -> Callable[[HttpRequest], HttpResponseBase]:
-    """Middleware for staff pages: the process that took an edit shows it at once."""
-
-    def middleware(request: HttpRequest) -> HttpResponseBase:
-        response = get_response(request)
-        if request.method == "POST":
-            clear_all()
-        return response
-
-    return middleware

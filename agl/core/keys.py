@@ -3,6 +3,7 @@
 import hashlib
 import secrets
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -83,6 +84,14 @@ def create_token(issuer: Caller, player_id: str, expires_at: int) -> str:
         "expires": expires_at,
     }
     return TOKEN_PREFIX + signing.dumps(claims, salt=TOKEN_SALT)
+
+
+def secret_in(headers: Mapping[str, Any]) -> str:
+    """The key or token in a request's `META`, or "" if it has none."""
+    if secret := headers.get("HTTP_X_API_KEY", "").strip():
+        return str(secret)
+    scheme, _, credentials = headers.get("HTTP_AUTHORIZATION", "").partition(" ")
+    return str(credentials.strip()) if scheme.lower() == "bearer" else ""
 
 
 def identify(secret: str) -> Caller:

@@ -1,4 +1,4 @@
-"""Staff pages' errors that an operator can mend. Django's own pages do not say the cause."""
+"""Errors from outside any view. Django's own pages do not say the cause, and are not JSON."""
 
 import sys
 
@@ -8,11 +8,22 @@ from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.views import csrf, defaults
 
+from agl.core.api.cors import is_api
+from agl.core.api.errors import refusal
+
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if isinstance(exception, DisallowedHost):
-        return _plain(400, "Add this host name to AGL_ALLOWED_HOSTS.")
+        advice = "Add this host name to AGL_ALLOWED_HOSTS."
+        return refusal(400, "invalid_host", advice) if is_api(request) else _plain(400, advice)
     return defaults.bad_request(request, exception)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if not is_api(request):
+        return defaults.page_not_found(request, exception)
+    hint = " Routes have no trailing slash." if request.path_info.endswith("/") else ""
+    return refusal(404, "not_found", f"There is no such route.{hint}")
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:

@@ -11,8 +11,7 @@ from functools import cache
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
 from django.db.models import Sum
-from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect
-from django.middleware.common import CommonMiddleware
+from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import constant_time_compare
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Histogram, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
@@ -54,13 +53,6 @@ def metrics_view(request: HttpRequest) -> HttpResponse:
     else:
         registry.register(REQUEST_SECONDS)
     return HttpResponse(generate_latest(registry), CONTENT_TYPE_LATEST)
-
-
-class ScraperFriendlyCommonMiddleware(CommonMiddleware):
-    """A scraper calls each host by its address, which AGL_ALLOWED_HOSTS cannot list."""
-
-    def process_request(self, request: HttpRequest) -> HttpResponsePermanentRedirect | None:
-        return None if request.path_info == "/metrics" else super().process_request(request)
 
 
 class DatabaseCollector(Collector):

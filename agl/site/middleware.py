@@ -2,14 +2,19 @@ import logging
 import random
 import re
 import time
+from collections.abc import Callable
 
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpRequest, HttpResponseBase, HttpResponsePermanentRedirect
+from django.middleware.common import CommonMiddleware
 
-from agl.core.api.middleware import Handler
+from agl.core import caching
+from agl.core.api.cors import is_api
 from agl.site import metrics
 from agl.site.logs import request_id
 
 logger = logging.getLogger("agl.requests")
+
+Handler = Callable[[HttpRequest], HttpResponseBase]
 
 PLAIN_ID = re.compile(r"[\w.:-]{8,64}", re.ASCII)
 METHODS = {"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"}
@@ -49,3 +54,23 @@ def _record(request: HttpRequest, status: int, seconds: float) -> None:
             "game": game and game.slug,
         }
         logger.info("request", extra={"fields": fields})
+
+
+class ProbeFriendlyCommonMiddleware(CommonMiddleware):
+    """Probes and scrapers call each host by its address, which AGL_ALLOWED_HOSTS cannot list."""
+
+    def process_request(self, request: HttpRequest) -> HttpResponsePermanentRedirect | None:
+        is_probe = request.path_info.startswith(("/health", "/metrics"))
+        return None if is_probe else super().process_request(request)
+
+
+def clear_caches_after_edit(get_response: Handler) -> Handler:
+    """The process that took a staff member's edit shows it at once."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response = get_response(request)
+        if request.method == "POST" and not is_api(request):
+            caching.clear_all()
+        return response
+
+    return middleware

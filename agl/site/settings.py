@@ -87,16 +87,15 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "agl.site.middleware.observe",
     "django.middleware.security.SecurityMiddleware",
-    "agl.core.api.middleware.cors",
-    "agl.core.api.middleware.api_shortcut",  # API requests go no further
+    "corsheaders.middleware.CorsMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "agl.site.metrics.ScraperFriendlyCommonMiddleware",
+    "agl.site.middleware.ProbeFriendlyCommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "agl.core.caching.clear_after_post",
+    "agl.site.middleware.clear_caches_after_edit",
 ]
 TEMPLATES = [
     {

@@ -10,6 +10,7 @@ from agl.site.health import HealthView, LivenessView
 from agl.site.metrics import metrics_view
 
 handler400 = error_pages.bad_request
+handler404 = error_pages.not_found
 handler500 = error_pages.server_error
 
 urlpatterns = [

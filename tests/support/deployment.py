@@ -147,5 +147,5 @@ def call(method, url, key=None, timeout=30, **options):
 def _answers(url):
     try:
         return call("GET", url).ok
-    except requests.ConnectionError:
+    except (requests.ConnectionError, requests.Timeout):
         return False

@@ -13,10 +13,14 @@ from agl.core.caching import ttl_cache
 from agl.core.models import Game
 
 
+def is_api(request: HttpRequest) -> bool:
+    return bool(re.match(settings.AGL_API_PATHS, request.path_info))
+
+
 @receiver(check_request_enabled)
 def is_allowed_origin(request: HttpRequest, **kwargs: Any) -> bool:
     origin = request.META.get("HTTP_ORIGIN")
-    if not origin or not re.match(settings.AGL_API_PATHS, request.path_info):
+    if not origin or not is_api(request):
         return False
     if game := request.META.get("agl.game"):
         return origin in game.origins

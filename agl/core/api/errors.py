@@ -5,7 +5,7 @@ from typing import Literal
 
 from django.core.exceptions import RequestDataTooBig, SuspiciousOperation
 from django.db import InterfaceError, OperationalError, connection
-from django.http import UnreadablePostError
+from django.http import HttpResponse, UnreadablePostError
 from drf_standardized_errors.formatter import flatten_errors
 from drf_standardized_errors.handler import ExceptionHandler
 from pydantic import BaseModel
@@ -54,6 +54,13 @@ def error_items(error: exceptions.APIException) -> list[ErrorItem]:
         ErrorItem(code=item.code, detail=item.detail, attr=item.attr or None)
         for item in flatten_errors(error.detail)
     ]
+
+
+def refusal(status: int, code: str, detail: str) -> HttpResponse:
+    """The usual error body, for a request that reaches no view."""
+    error = ErrorItem(code=code, detail=detail, attr=None)
+    body = ErrorBody(type="client_error" if status < 500 else "server_error", errors=[error])
+    return HttpResponse(body.model_dump_json(), content_type="application/json", status=status)
 
 
 class ErrorHandler(ExceptionHandler):

@@ -38,11 +38,7 @@ class AlwaysJson(DefaultContentNegotiation):
 
 class KeyAuthentication(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[None, Caller] | None:
-        headers = request._request.META
-        secret = headers.get("HTTP_X_API_KEY", "").strip()
-        if not secret:
-            scheme, _, credentials = headers.get("HTTP_AUTHORIZATION", "").partition(" ")
-            secret = credentials.strip() if scheme.lower() == "bearer" else ""
+        secret = keys.secret_in(request._request.META)
         return (None, keys.identify(secret)) if secret else None
 
     def authenticate_header(self, request: Request) -> str:

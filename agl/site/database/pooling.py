@@ -1,7 +1,7 @@
 """How the processes that run for long keep their database connections. Commands keep none."""
 
 from django.conf import settings
-from django.db import connections
+from django.db import connection
 
 from agl.site.database.watchful import WatchfulConnection
 
@@ -10,9 +10,10 @@ POOL_WAIT_SECONDS = 0.5
 
 def keep_connections(*, check_before_use: bool = False) -> None:
     """Opening a connection costs more than a request or a job does."""
-    connections.close_all()
+    if connection.connection:
+        connection.close()
     database = settings.DATABASES["default"]
-    if connections["default"].vendor != "postgresql":
+    if connection.vendor != "postgresql":
         database["CONN_MAX_AGE"] = None
         return
     database["CONN_HEALTH_CHECKS"] = check_before_use

@@ -1,0 +1,1 @@
+"""The web server behind `agl serve`: uvicorn, with limits on what one client can hold."""
