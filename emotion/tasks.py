@@ -50,7 +50,7 @@ class Classification(BaseModel):
 
 
 # The title is part of the cache key of stored answers.
-REPLY_SCHEMA = Classification.model_json_schema() | {"title": "Reply"}
+REPLY_SCHEMA: dict[str, Any] = Classification.model_json_schema() | {"title": "Reply"}
 
 
 class UnsureEvent(NamedTuple):

@@ -87,7 +87,7 @@ class HttpConnection(DropsSlowReaders, HttpToolsProtocol):
 
     def on_response_complete(self) -> None:
         self.idle_since = None if self.pipeline else time.monotonic()
-        super().on_response_complete()  # type: ignore[no-untyped-call]
+        super().on_response_complete()
 
 
 class WebSocketConnection(DropsSlowReaders, WebSocketsSansIOProtocol):
