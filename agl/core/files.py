@@ -1,8 +1,9 @@
 """Reads users' text files, whichever program saved them."""
 
+import math
 import re
 
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 
 # The files are nearly all ASCII, so a guess among every known code page is often wrong.
 LIKELY_ENCODINGS = [
@@ -22,11 +23,7 @@ def decode_text(raw: bytes, encoding: str | None = None) -> str:
     True
     """
     try:
-        text = (
-            raw.decode(encoding)
-            if encoding
-            else from_bytes(raw, cp_isolation=LIKELY_ENCODINGS).best()
-        )
+        text = raw.decode(encoding) if encoding else _best_match(raw)
     except (LookupError, ValueError) as error:
         raise NotText(f"The file cannot be read as {encoding}: {error}.") from error
     if text is None:
@@ -36,3 +33,11 @@ def decode_text(raw: bytes, encoding: str | None = None) -> str:
     if "\0" in text:
         raise NotText("The file is not text: it holds NUL bytes.")
     return re.sub(r"\r+\n?", "\n", text)
+
+
+def _best_match(raw: bytes) -> CharsetMatch | None:
+    # Matches are ranked by how much they read like prose, which screen names and figures do not.
+    matches = from_bytes(raw, threshold=math.inf, cp_isolation=LIKELY_ENCODINGS)
+    return max(
+        matches, key=lambda m: m.encoding == "utf_8" and m.multi_byte_usage > 0, default=None
+    )
