@@ -5,13 +5,12 @@ from pydantic import RootModel
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from agl.core import jobs
-from agl.core.api.errors import invalid
 from agl.core.api.openapi import query_parameters
 from agl.core.api.paging import page
 from agl.core.api.views import ApiView
-from companion.domain.reading import Reading, Speaker
-from companion.models import AffectionEntry, Conversation, Message
+from companion import operations
+from companion.domain.reading import Reading
+from companion.models import AffectionEntry, Conversation
 from companion.schemas import (
     AffectionAnswer,
     AffectionHistoryEntry,
@@ -23,7 +22,6 @@ from companion.schemas import (
     ReportReceipt,
 )
 from companion.services import characters, messages
-from companion.services.turns import IncomingMessage
 
 
 class Analysis(RootModel[Reading]):
@@ -43,26 +41,14 @@ class MessagesView(ApiView):
     @extend_schema(request=MessageRequest, responses=MessageAnswer)
     def post(self, request: Request) -> Response:
         """Say a line to a character, and get her reply."""
-        body = self.body(MessageRequest)
-        player_id = self.caller.player_or_own(body.player_id)
-        if player_id is None:
-            raise invalid("player_id", "This field is required.", "required")
-        if body.speaker is Speaker.CHARACTER:
-            self.caller.require_server("speak as a character")
-        sent = IncomingMessage(
-            player_id, body.text, body.speaker, body.character, body.message_id or "", body.reply
-        )
-        message, job_id = messages.send(self.caller.game, sent)
-        if job_id:
-            jobs.wait([job_id], body.wait_ms)
-        return _answer(messages.deliver(message))
+        return self.perform(operations.MESSAGE)
 
 
 class MessageView(ApiView):
     @extend_schema(responses=MessageAnswer)
     def get(self, request: Request, id: UUID) -> Response:
         """A message as it stands now. Its reply never changes once given."""
-        return _answer(messages.deliver(self.caller.get(messages.posted(), id)))
+        return Response(operations.deliver(self.caller.get(messages.posted(), id)).body)
 
 
 class ReportMessageView(ApiView):
@@ -95,7 +81,3 @@ class AffectionView(ApiView):
                 next=older,
             )
         )
-
-
-def _answer(message: Message) -> Response:
-    return Response(MessageAnswer.of(message, messages.crisis_contacts_for(message)))

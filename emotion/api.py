@@ -1,5 +1,4 @@
 from collections.abc import Collection
-from functools import cached_property
 from typing import Any
 from uuid import UUID
 
@@ -9,67 +8,42 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from agl.core import jobs, players
-from agl.core.api.errors import Conflict, error_items, invalid
+from agl.core.api.errors import error_items, invalid
 from agl.core.api.openapi import query_parameters
+from agl.core.api.operations import Result
 from agl.core.api.paging import page
 from agl.core.api.parsing import parse, read_json, validate
 from agl.core.api.views import ApiView
-from emotion import schemas
-from emotion.domain.rulebook import Rulebook
+from emotion import operations, schemas
 from emotion.models import Event, PlayerState
-from emotion.services import feedback, feelings, recording, stats
-from emotion.services.answers import Answer, answer_of, history_of
+from emotion.services import feedback, feelings, stats
+from emotion.services.answers import history_of
 from emotion.services.rulebooks import rulebook_of
-from emotion.services.submissions import Submission
 
 EVENTS = Event.objects.select_related("player")
+SHORT_ROUTE_WAIT_MS = 1500
 
 
-def _wait_for_model(rows: list[recording.Row], wait_ms: int) -> list[recording.Row]:
-    if wait_ms and (job_ids := recording.pending_job_ids(rows)):
-        jobs.wait(job_ids, wait_ms)
-        return recording.reload_pending(rows)
-    return rows
-
-
-class RecordingView(ApiView):
-    def submission(self, event: schemas.EventRequest, book: Rulebook) -> Submission:
-        if event.force_ml:
-            self.caller.require_server("force a model call")
-        return event.submission(self.caller.player_or_own(event.player_id), book)
-
-    @cached_property
-    def own_player_pk(self) -> int:
-        assert self.caller.player_id is not None
-        return players.get_or_create(self.caller.game, self.caller.player_id).pk
-
-    def answer(self, row: dict[str, Any]) -> Answer:
-        # A repeated id finds the first event, which a token may see only if it is its own.
-        if self.caller.player_id is not None and row["player_id"] != self.own_player_pk:
-            raise Conflict("This event_id is already in use.", "event_id_taken")
-        return answer_of(row)
-
-
-class AnalyzeView(RecordingView):
-    max_body_bytes = schemas.MAX_EVENT_SIZE
-    default_wait_ms = 0
-
+class AnalyzeView(ApiView):
     @extend_schema(request=schemas.EventRequest, responses=schemas.EventAnswer, tags=["emotion"])
     def post(self, request: Request) -> Response:
         """The emotion for one event, which is stored before the answer is sent."""
-        event, game = self.body(schemas.EventRequest), self.caller.game
-        wait_ms = self.default_wait_ms if event.wait_ms is None else event.wait_ms
-        row = recording.record_one(game, self.submission(event, rulebook_of(game)))
-        [row] = _wait_for_model([row], wait_ms)
-        return Response(self.answer(row))
+        return self.perform(operations.ANALYZE)
 
 
-class ShortAnalyzeView(AnalyzeView):
-    default_wait_ms = 1500
+class ShortAnalyzeView(ApiView):
     allows_anonymous = True
 
+    @extend_schema(request=schemas.EventRequest, responses=schemas.EventAnswer, tags=["emotion"])
+    def post(self, request: Request) -> Response:
+        """As /api/v1/emotion/analyze, but it waits 1,500 ms for the model unless told otherwise."""
+        event = self.body(schemas.EventRequest)
+        if event.wait_ms is None:
+            event = event.model_copy(update={"wait_ms": SHORT_ROUTE_WAIT_MS})
+        return Response(operations.analyze(self.caller, event).wait())
 
-class BatchView(RecordingView):
+
+class BatchView(ApiView):
     max_body_bytes = 2 * 1024 * 1024
 
     @extend_schema(request=schemas.BatchRequest, responses=schemas.BatchAnswer)
@@ -77,23 +51,33 @@ class BatchView(RecordingView):
         """Answers in the events' order. A bad event gets `errors`, and the rest are stored."""
         batch = validate(schemas.BatchRequest, read_json(request._request, self.max_body_bytes))
         self.count_requests(max(len(batch.events) - 1, 0))
-        book, wait_ms = rulebook_of(self.caller.game), batch.wait_ms
-        results: dict[int, Any] = {}
-        accepted: dict[int, Submission] = {}
+        results: dict[int, Result | APIException] = {}
+        events: dict[int, schemas.EventRequest] = {}
         for index, item in enumerate(batch.events):
             try:
-                event = parse(schemas.EventRequest, item, max_size=schemas.MAX_EVENT_SIZE)
-                accepted[index] = self.submission(event, book)
-                wait_ms = max(wait_ms, event.wait_ms or 0)
+                events[index] = parse(schemas.EventRequest, item, max_size=schemas.MAX_EVENT_SIZE)
             except APIException as error:
-                results[index] = {"errors": error_items(error)}
-        rows = recording.record(self.caller.game, list(accepted.values()))
-        for index, row in zip(accepted, _wait_for_model(rows, wait_ms), strict=True):
-            try:
-                results[index] = self.answer(row)
-            except Conflict as error:
-                results[index] = {"errors": error_items(error)}
-        return Response({"results": [results[index] for index in range(len(results))]})
+                results[index] = error
+        answered = operations.analyze_many(self.caller, list(events.values()))
+        results.update(zip(events, answered, strict=True))
+        _wait_for_model(results, batch.wait_ms)
+        return Response({"results": [_item(results[index]) for index in range(len(results))]})
+
+
+def _wait_for_model(results: dict[int, Result | APIException], wait_ms: int) -> None:
+    """Wait as long as the batch or any of its events allows, then read the pending ones again."""
+    pending = {
+        index: result.pending
+        for index, result in results.items()
+        if isinstance(result, Result) and result.pending
+    }
+    if wait_ms := max([wait_ms, *(job.wait_ms for job in pending.values())]):
+        jobs.wait([job.id for job in pending.values()], wait_ms)
+        results.update((index, job.poll()) for index, job in pending.items())
+
+
+def _item(result: Result | APIException) -> Any:
+    return result.body if isinstance(result, Result) else {"errors": error_items(result)}
 
 
 class EventView(ApiView):

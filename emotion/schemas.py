@@ -16,7 +16,7 @@ from pydantic import (
     model_validator,
 )
 
-from agl.core.api.errors import ErrorItem, invalid
+from agl.core.api.errors import ErrorItem
 from agl.core.api.paging import PageQuery
 from agl.core.api.schemas import (
     NO_CONTROL_CHARACTERS,
@@ -29,8 +29,7 @@ from agl.core.api.schemas import (
 from agl.core.names import normalize_key
 from agl.core.storable import check_storable
 from emotion.domain.avatar import MoodView
-from emotion.domain.facts import KNOWN_FIELDS, MAX_WARNINGS, Unreadable, key_of
-from emotion.domain.rulebook import Rulebook
+from emotion.domain.facts import KNOWN_FIELDS, MAX_WARNINGS, key_of
 from emotion.services.answers import Answer
 from emotion.services.submissions import Submission
 
@@ -41,6 +40,13 @@ MAX_TEXT_LENGTH = 2000
 EARLIEST_YEAR, LATEST_YEAR = 2000, 9000
 # What Unity and .NET send for a time that was never set.
 UNSET_TIMES = {datetime(1970, 1, 1, tzinfo=UTC), datetime(1, 1, 1, tzinfo=UTC)}
+#: The smallest value read in each unit, how many make a second, and 1970 in its own seconds.
+FINE_UNITS = [
+    (9 * 10**17, 10**9, 0),  # nanoseconds
+    (6 * 10**17, 10**7, 62_135_596_800),  # .NET ticks
+    (10**17, 10**7, 11_644_473_600),  # Windows file time
+    (9 * 10**14, 10**6, 0),  # microseconds
+]
 
 
 def _as_object(value: Any) -> Any:
@@ -67,8 +73,24 @@ def _from_unreal(value: Any) -> Any:
     return value
 
 
+def _from_fine_units(value: Any) -> Any:
+    """Pydantic reads seconds and milliseconds. Finer units are told apart by their size."""
+    is_digits = isinstance(value, str) and value.isdecimal() and len(value) < 20
+    number = int(value) if is_digits else value
+    if type(number) in (int, float):
+        for smallest, per_second, epoch in FINE_UNITS:
+            if number >= smallest:
+                return number / per_second - epoch
+    return value
+
+
 Fields = Annotated[dict[str, Any], Field(max_length=MAX_FIELDS), BeforeValidator(_as_object)]
-Timestamp = Annotated[datetime, BeforeValidator(_from_unreal), AfterValidator(_as_utc)]
+Timestamp = Annotated[
+    datetime,
+    BeforeValidator(_from_unreal),
+    BeforeValidator(_from_fine_units),
+    AfterValidator(_as_utc),
+]
 EventType = Annotated[
     str,
     StringConstraints(
@@ -93,12 +115,14 @@ class EventRequest(RequestSchema):
     context: Fields | None = None
     player_id: ExternalId | None = None
     event_id: ExternalId | None = Field(None, description="A repeat returns the first answer.")
-    timestamp: Timestamp | None = Field(None, description="ISO 8601 or Unix time. UTC if unzoned.")
+    timestamp: Timestamp | None = Field(
+        None, description="ISO 8601 (UTC if unzoned), .NET ticks, or Unix time in s, ms, µs or ns."
+    )
     text: str | None = Field(None, max_length=MAX_TEXT_LENGTH, description="The player's chat.")
     force_ml: bool = False
     wait_ms: WaitMs | None = None
 
-    def submission(self, player_id: str | None, book: Rulebook) -> Submission:
+    def to_submission(self, player_id: str | None) -> Submission:
         strays = list(self.model_extra or ())[:MAX_WARNINGS]
         sent = Submission(
             type=self.type[:100],  # lower case can be longer
@@ -115,10 +139,7 @@ class EventRequest(RequestSchema):
             if sent.timestamp not in UNSET_TIMES:
                 sent.warnings.append("timestamp is not a date, so the time of arrival was used.")
             sent.timestamp = None
-        try:
-            return sent.read(book)
-        except Unreadable as error:
-            raise invalid(error.attr, str(error)) from None
+        return sent
 
 
 @lru_cache(maxsize=1024)

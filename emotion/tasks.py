@@ -29,7 +29,7 @@ from emotion.domain.mood import Push
 from emotion.domain.rulebook import NEUTRAL, Profile, Rulebook
 from emotion.models import Event, Method
 from emotion.services import states
-from emotion.services.answers import VERDICT_FIELDS
+from emotion.services.answers import ANSWER_FIELDS
 from emotion.services.rulebooks import CACHE_SECONDS, rulebook_of
 from emotion.services.states import State
 from emotion.services.submissions import Submission
@@ -138,7 +138,7 @@ def refined_columns(
     return {
         **reply,
         "action": book.action(reply["emotion"], profiles),
-        "rule_answer": {name: row[name] for name in VERDICT_FIELDS},
+        "rule_answer": {name: row[name] for name in ANSWER_FIELDS},
         "refinement": Job.Status.DONE,
     }
 

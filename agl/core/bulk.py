@@ -24,8 +24,8 @@ class Write(NamedTuple):
 
 
 def insert(model: type[Model], rows: Sequence[Row]) -> Write:
-    """Rows name their columns, all the same ones. Field defaults do not apply."""
-    return Write(model, rows)
+    """Rows name their columns, all the same ones. The others get their fields' defaults."""
+    return Write(model, _with_defaults(model, rows))
 
 
 def upsert(
@@ -41,7 +41,21 @@ def upsert(
     changes = [f'"{name}" = "{table}"."{name}" + excluded."{name}"' for name in add]
     changes += [f'"{name}" = excluded."{name}"' for name in replace]
     action = f"UPDATE SET {', '.join(changes)}" if changes else "NOTHING"
-    return Write(model, rows, f"ON CONFLICT ({_quoted(unique)}) DO {action}")
+    return Write(model, _with_defaults(model, rows), f"ON CONFLICT ({_quoted(unique)}) DO {action}")
+
+
+def _with_defaults(model: type[Model], rows: Sequence[Row]) -> Sequence[Row]:
+    missing = _defaulted(model, tuple(rows[0])) if rows else []
+    if not missing:
+        return rows
+    return [{**{field.attname: field.get_default() for field in missing}, **row} for row in rows]
+
+
+@cache
+def _defaulted(model: type[Model], given: tuple[str, ...]) -> list["Field[Any, Any]"]:
+    """The fields that are left to us: neither given, nor filled in by the database."""
+    fields = (field for name, field in _columns(model).items() if name not in given)
+    return [field for field in fields if not getattr(field, "db_returning", False)]
 
 
 def run(*writes: Write) -> None:
@@ -58,7 +72,7 @@ def run(*writes: Write) -> None:
 def _run_on_postgres(writes: list[Write]) -> None:
     sql = _one_statement(*((w.model, tuple(w.rows[0]), w.on_conflict) for w in writes))
     with preparing_cursor() as cursor:
-        cursor.execute(sql, [orjson.dumps(write.rows).decode() for write in writes])
+        cursor.execute(sql, [orjson.dumps(write.rows, str).decode() for write in writes])
 
 
 @cache

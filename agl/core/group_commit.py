@@ -2,7 +2,7 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import Future
 from typing import Generic, TypeVar
 
@@ -13,43 +13,47 @@ from agl.core.locks import SoftLock
 
 Key = TypeVar("Key", bound=Hashable)
 Item = TypeVar("Item")
-Result = TypeVar("Result")
+Row = TypeVar("Row")
 
+#: How long a write may keep the next one from starting.
 PATIENCE_SECONDS = 0.05
 
 
-class GroupCommit(Generic[Key, Item, Result]):
-    """Wraps a function that commits a list of items or none of them, to be called with one.
+class GroupCommit(Generic[Key, Item, Row]):
+    """Wraps a function that commits a list of items or none of them, and returns their rows.
 
-    A lone caller writes at once. No caller returns before its own item is committed.
+    A lone caller writes at once. No caller returns before its own items are committed.
+    Call it outside any transaction, since another thread may do the writing.
     """
 
-    def __init__(self, write: Callable[[Key, list[Item]], list[Result]]) -> None:
+    def __init__(self, write: Callable[[Key, Sequence[Item]], list[Row]]) -> None:
         self._write = write
-        self._gathering: dict[Key, tuple[list[Item], Future[list[Result]]]] = {}
-        self._turns: dict[Key, SoftLock] = defaultdict(lambda: SoftLock(PATIENCE_SECONDS))
+        self._gathering: dict[Key, tuple[list[Item], Future[list[Row]]]] = {}
+        self._writing: dict[Key, SoftLock] = defaultdict(lambda: SoftLock(PATIENCE_SECONDS))
         self._lock = threading.Lock()
 
-    def __call__(self, key: Key, item: Item) -> Result:
+    def __call__(self, key: Key, items: Sequence[Item]) -> list[Row]:
+        if not items:
+            return []
         release_connection()  # or the waiters could hold all that the writer might use
         with self._lock:
-            items, results = self._gathering.setdefault(key, ([], Future()))
-            place, turns = len(items), self._turns[key]
-            items.append(item)
-        if place == 0:
-            with turns.hold():
+            group, rows = self._gathering.setdefault(key, ([], Future()))
+            start, writing = len(group), self._writing[key]
+            group.extend(items)
+        if start == 0:
+            with writing.hold():
                 self._write_group(key)
         try:
-            return results.result()[place]
+            return rows.result()[start : start + len(items)]
         except Exception as error:
-            if len(items) == 1 or isinstance(error, InterfaceError | OperationalError):
+            if len(group) == len(items) or isinstance(error, InterfaceError | OperationalError):
                 raise
-            return self._write(key, [item])[0]  # so that only the item at fault fails
+            return self._write(key, items)  # so that only the caller at fault fails
 
     def _write_group(self, key: Key) -> None:
         with self._lock:
-            items, results = self._gathering.pop(key)
+            group, rows = self._gathering.pop(key)
         try:
-            results.set_result(self._write(key, items))
+            rows.set_result(self._write(key, group))
         except BaseException as error:
-            results.set_exception(error)
+            rows.set_exception(error)

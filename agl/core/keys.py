@@ -4,7 +4,7 @@ import hashlib
 import secrets
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from django.core import signing
@@ -31,6 +31,8 @@ class Caller:
     key_id: int | None = None
     player_id: str | None = None
     is_server: bool = False
+    #: Unix time, for a token.
+    expires_at: int | None = None
 
     def require_server(self, action: str) -> None:
         if not self.is_server:
@@ -107,12 +109,24 @@ def _token_holder(token: str) -> Caller:
         claims = signing.loads(token, salt=TOKEN_SALT)
     except signing.BadSignature:
         raise AuthenticationFailed("This token is not valid.", "invalid_token") from None
-    if claims["expires"] <= time.time():
+    game = _check_access(claims["game"], claims["key"], claims["expires"])
+    return Caller(game, claims["key"], player_id=claims["player"], expires_at=claims["expires"])
+
+
+def refresh(caller: Caller) -> Caller:
+    """For a caller that stays connected: refuses it as `identify` now would, or renews its game."""
+    game = _check_access(caller.game.pk, caller.key_id, caller.expires_at)
+    return caller if game is caller.game else replace(caller, game=game)
+
+
+def _check_access(game_id: int, key_id: int | None, expires_at: int | None) -> Game:
+    if expires_at is not None and expires_at <= time.time():
         raise AuthenticationFailed("This token has expired.", "token_expired")
-    game = _game_of_issuer((claims["game"], claims["key"]))
-    if game is None:
-        raise AuthenticationFailed("The key that made this token is revoked.", "invalid_token")
-    return Caller(game, claims["key"], player_id=claims["player"])
+    if game := _game_of_issuer((game_id, key_id)):
+        return game
+    if expires_at is None:
+        raise AuthenticationFailed("This key has been revoked.", "invalid_key")
+    raise AuthenticationFailed("The key that made this token is revoked.", "invalid_token")
 
 
 def _digest(secret: str) -> str:

@@ -10,17 +10,12 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from agl.core import jobs
-from agl.core.locks import SoftLock
 from agl.core.models import Game, Job
 from agl.llm import budgets, provider
 from agl.llm.model_tasks import Fallback, Input, ModelRequest, ModelTask
 from agl.llm.models import BudgetDay, ClaudeModel
 
 LEASE_MARGIN_SECONDS = 10
-
-#: Hold this, before the transaction, in a request that is likely to submit. Such requests queue
-#: for the day's row anyway, but there a burst of them would hold every connection of the pool.
-submit_lock = SoftLock(timeout=0.5)
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,7 @@ class Situation(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Verdict:
+class LocalAnswer:
     emotion: str
     intensity: float
     action: str
@@ -50,19 +50,19 @@ class Verdict:
 
 @dataclass(frozen=True)
 class Analysis:
-    verdict: Verdict
+    answer: LocalAnswer
     has_rule: bool
 
     @property
     def is_sure(self) -> bool:
-        return self.verdict.confidence >= SURE
+        return self.answer.confidence >= SURE
 
 
 def analyse(book: Rulebook, situation: Situation) -> Analysis:
     facts = dict(situation.facts)
     rules = book.rules_for(situation.event_type)
     rule = next((rule for rule in rules if rule.condition.holds(facts)), NO_RULE)
-    emotion, intensity, notes = _temper(book, rule, situation.profiles)
+    emotion, intensity, notes = _apply_profiles(book, rule, situation.profiles)
     confidence, closing_notes = rule.confidence, []
 
     for multiplier in book.multipliers:
@@ -87,14 +87,14 @@ def analyse(book: Rulebook, situation: Situation) -> Analysis:
         confidence = min(rule.confidence, DOUBTFUL) if doubts else rule.confidence
 
     remarks = [f"({note})" for note in [*notes, *doubts, *closing_notes] if note]
-    verdict = Verdict(
+    answer = LocalAnswer(
         emotion=emotion,
         intensity=two_places(min(intensity, Decimal(1))),
         action=book.action(emotion, situation.profiles),
         confidence=confidence,
         reasoning=" ".join([fill(rule.reasoning, facts), *remarks]),
     )
-    return Analysis(verdict, has_rule=rule is not NO_RULE)
+    return Analysis(answer, has_rule=rule is not NO_RULE)
 
 
 def two_places(value: Decimal) -> float:
@@ -106,7 +106,7 @@ def two_places(value: Decimal) -> float:
     return float(value.quantize(Decimal("0.01"), ROUND_HALF_UP))
 
 
-def _temper(
+def _apply_profiles(
     book: Rulebook, rule: Rule, profiles: tuple[Profile, ...]
 ) -> tuple[str, Decimal, list[str]]:
     """The rule's emotion as a player with these profiles feels it."""

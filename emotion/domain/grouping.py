@@ -2,12 +2,16 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 from typing import Any
 
+from agl.core.names import MAX_NAME_LENGTH
 from emotion.domain.facts import FALSE, FLAG, KNOWN_FIELDS, TRUE, Facts, Value, clean, key_of
 
 MAX_OWN_FIELDS = 20
+#: This runs inside a transaction, so the rest of a large event is not looked at.
+MAX_FIELDS_READ = 200
 STREAK_BANDS = {0: "none", 1: "1-2", 3: "3-4", 5: "5-9", 10: "10 or more"}
 #: Each band's lower bound and its name.
 BANDS: dict[str, dict[int, str]] = {
@@ -45,7 +49,8 @@ def grouped_facts(facts: Facts, *sections: Mapping[str, Any]) -> dict[str, Value
     }
     own: dict[str, Value] = {}
     for section in sections:
-        own |= _own_fields({k: v for k, v in section.items() if key_of(k) not in KNOWN_FIELDS})
+        unknown = ((name, raw) for name, raw in section.items() if key_of(name) not in KNOWN_FIELDS)
+        own.update(field for field in islice(_own_fields(unknown), MAX_FIELDS_READ) if field)
     return known | dict(sorted(own.items())[:MAX_OWN_FIELDS])
 
 
@@ -56,19 +61,23 @@ def _band(key: str, value: Value) -> Value:
     return BANDS[key][bounds[max(bisect_right(bounds, value) - 1, 0)]]
 
 
-def _own_fields(fields: Mapping[str, Any], prefix: str = "") -> dict[str, Value]:
-    kept: dict[str, Value] = {}
-    for name, raw in fields.items():
-        value = clean(raw)
-        if value not in (TRUE, FALSE) and _names_an_id_or_time(name):  # isFirstTime is a flag
-            continue
+def _own_fields(
+    fields: Iterable[tuple[Any, Any]], prefix: str = ""
+) -> Iterator[tuple[str, Value] | None]:
+    """Yields None for a field that is left out, so that the caller can limit the work."""
+    for key, raw in fields:
+        name, value = str(key)[:MAX_NAME_LENGTH], clean(raw)
         path = prefix + key_of(name)
-        if isinstance(raw, dict | list):
-            nested = raw if isinstance(raw, dict) else {str(n): item for n, item in enumerate(raw)}
-            kept |= _own_fields(nested, f"{path}.")
-        elif value is not None and not _is_an_id_or_time(value):
-            kept[path] = value if isinstance(value, str) else _two_figures(value)
-    return kept
+        if value not in (TRUE, FALSE) and _names_an_id_or_time(name):  # isFirstTime is a flag
+            yield None
+        elif isinstance(raw, dict | list):
+            yield None
+            nested = raw.items() if isinstance(raw, dict) else enumerate(raw)
+            yield from _own_fields(islice(nested, MAX_OWN_FIELDS), f"{path}.")
+        elif value is None or _is_an_id_or_time(value):
+            yield None
+        else:
+            yield path, value if isinstance(value, str) else _two_figures(value)
 
 
 def _names_an_id_or_time(name: str) -> bool:

@@ -6,10 +6,11 @@ from agl.core.ids import new_id
 from agl.core.models import Game, Job, Player
 from emotion.domain.rulebook import NEUTRAL
 
-#: "<game>:<event_id>". Unique as one value and not two columns, because only then does Postgres
-#: know, before it has statistics, that a batch's ids match few rows. Otherwise it scans the table.
+#: "<game>:<token_player_pk>:<event_id>". One value and not three columns, because only then does
+#: Postgres know, before it has statistics, that a batch's ids match few rows, and use the index.
 SCOPED_EVENT_ID = models.Func(
     Cast("game_id", models.TextField()),
+    Cast("token_player_pk", models.TextField()),
     "event_id",
     arg_joiner=" || ':' || ",
     output_field=models.TextField(),
@@ -34,6 +35,10 @@ class Event(models.Model):
         Player, models.CASCADE, null=True, blank=True, db_index=False, db_constraint=False
     )
     event_id = models.CharField("client's event id", max_length=128, blank=True)
+    # Each player's token has event ids of its own, so that it cannot take one from anyone else.
+    token_player_pk = models.BigIntegerField(
+        default=0, editable=False, help_text="The player whose token sent it; 0 if none did."
+    )
     type = models.CharField(max_length=100)
     data = models.JSONField(default=dict)
     context = models.JSONField(default=dict)

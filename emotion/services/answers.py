@@ -12,7 +12,10 @@ from agl.core.money import to_dollars
 from emotion.domain.avatar import MoodView
 from emotion.models import Event, Method
 
-VERDICT_FIELDS = ("emotion", "intensity", "action", "confidence", "reasoning")
+#: An event's columns.
+Row = dict[str, Any]
+
+ANSWER_FIELDS = ("emotion", "intensity", "action", "confidence", "reasoning")
 
 
 class RuleAnswer(TypedDict):

@@ -1,10 +1,12 @@
-"""Each game's rulebook, and this process's memory of what it has answered with it."""
+"""Each game's rulebook, and this process's cache of what it has answered with it."""
 
+import threading
 import time
-from collections.abc import Hashable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from decimal import Decimal
-from typing import Any, Generic, TypeVar
+from typing import Any
+
+from cachetools import TTLCache
 
 from agl.core.caching import ttl_cache
 from agl.core.models import Game
@@ -14,62 +16,48 @@ from emotion.domain.conditions import Condition, parse_condition
 from emotion.domain.rulebook import Emotion, Multiplier, Profile, Rule, Rulebook
 from emotion.models import EventRule, GameEmotion, GameMultiplier, GameProfile
 
-Key = TypeVar("Key", bound=Hashable)
-Item = TypeVar("Item")
-
 CACHE_SECONDS = 30 * 60
-MAX_REMEMBERED = 10_000
+MAX_CACHED = 10_000
 
 
-class Memo(Generic[Key, Item]):
-    def __init__(self) -> None:
-        self._entries: dict[Key, tuple[float, Item]] = {}
+class RuleEngine:
+    """A rulebook and its cached analyses. An edit makes a new engine, so none goes stale."""
 
-    def get(self, key: Key) -> Item | None:
-        entry = self._entries.get(key)
-        return entry[1] if entry and time.time() < entry[0] else None
-
-    def put(self, key: Key, item: Item) -> None:
-        if len(self._entries) >= MAX_REMEMBERED:
-            self._entries.clear()
-        self._entries[key] = (time.time() + CACHE_SECONDS, item)
-
-
-@dataclass(frozen=True)
-class Analyst:
-    """The memo lives and dies with its rulebook, so it never outlasts an edit."""
-
-    book: Rulebook
-    source: object = None
-    memo: Memo[Situation, Analysis] = field(default_factory=Memo)
+    def __init__(self, book: Rulebook, source: object = None) -> None:
+        self.book = book
+        #: The rows that the book was made from.
+        self.source = source
+        self._cache = TTLCache[Situation, Analysis](MAX_CACHED, CACHE_SECONDS, time.time)
+        self._lock = threading.Lock()
 
     def analyse(self, situation: Situation) -> tuple[Analysis, bool]:
-        """The analysis, and whether it was remembered."""
-        if remembered := self.memo.get(situation):
-            return remembered, True
-        analysis = analyse(self.book, situation)
-        self.memo.put(situation, analysis)
-        return analysis, False
+        """The analysis, and whether it came from the cache."""
+        with self._lock:
+            try:
+                return self._cache[situation], True
+            except KeyError:
+                analysis = self._cache[situation] = analyse(self.book, situation)
+                return analysis, False
 
 
-_analysts: dict[int, Analyst] = {}
+_engines: dict[int, RuleEngine] = {}
 
 
 def rulebook_of(game: Game) -> Rulebook:
-    return analyst_of(game.pk).book
+    return engine_of(game.pk).book
 
 
 @ttl_cache
-def analyst_of(game_id: int) -> Analyst:
+def engine_of(game_id: int) -> RuleEngine:
     tables = (GameEmotion, EventRule, GameMultiplier, GameProfile)
     rows: list[Any] = [list(table.objects.filter(game=game_id).order_by("pk")) for table in tables]
     source = (
         list(Game.objects.filter(pk=game_id).values_list("created_at", "cache_generation")),
         [[_values(row) for row in table] for table in rows],
     )
-    current = _analysts.get(game_id)
+    current = _engines.get(game_id)
     if current is None or current.source != source:
-        current = _analysts[game_id] = Analyst(_overlay(*rows), source)
+        current = _engines[game_id] = RuleEngine(_overlay(*rows), source)
     return current
 
 

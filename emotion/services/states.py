@@ -50,8 +50,6 @@ def saving(states: Iterable[State]) -> bulk.Write:
     rows = [
         {
             "player_id": state.player_pk,
-            "personality": "",
-            "region": "",
             **state.mood._asdict(),
             "streaks": {key: streak._asdict() for key, streak in state.streaks.items()},
         }

@@ -27,6 +27,7 @@ class Submission:
     timestamp: datetime | None = None
     text: str = ""
     force_ml: bool = False
+    is_from_token: bool = False
     warnings: list[str] = field(default_factory=list)
     facts: Facts = field(init=False)
     tone: int = field(init=False)

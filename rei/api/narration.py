@@ -4,18 +4,16 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from agl.core import jobs, players
+from agl.core import players
 from agl.core.api.errors import invalid
 from agl.core.api.openapi import query_parameters
 from agl.core.api.views import ApiView
+from rei import operations
 from rei.domain.hand import HandError
-from rei.domain.narration.narrator import Tier
 from rei.domain.online.case import NarrationResult
-from rei.domain.online.digests import step_of
 from rei.models import Hand, OnlineAnswer
 from rei.schemas.context import ReiContext
 from rei.schemas.narration import Narration, NarrationOptions, PollQuery
-from rei.schemas.online import online_response
 from rei.schemas.replay import (
     BranchNarration,
     BranchRequest,
@@ -24,14 +22,7 @@ from rei.schemas.replay import (
     StepNarration,
     StepQuery,
 )
-from rei.services import delivery, hands, live, online, preferences, replays
-
-
-def _wait_for_model(first: delivery.Delivery, wait_ms: int) -> delivery.Delivery:
-    if wait_ms and first.answer and first.pending_job_id:
-        jobs.wait([first.pending_job_id], wait_ms)
-        return delivery.collect(first.answer)
-    return first
+from rei.services import delivery, hands, preferences, replays
 
 
 class NarrationView(ApiView):
@@ -56,33 +47,15 @@ class NarrationView(ApiView):
         *place: object,
         hand: Hand | None = None,
     ) -> Response:
-        """Lite, or the Online answer on top of it. `place` names what is paid for once."""
-        if options.tier is Tier.LITE:
-            return Response(lite)
-        player_id = self.caller.player_or_own(options.player_id)
-        body = lite.model_dump(mode="json", by_alias=True)
-        started = online.start(
-            online.OnlineRequest(self.caller.game, player_id, result, lite.id, body, place, hand)
-        )
-        return Response(online_response(_wait_for_model(started, options.wait_ms), lite))
+        answered = operations.in_tier(self.caller, options, result, lite, *place, hand=hand)
+        return Response(answered.wait())
 
 
-class NarrateView(NarrationView):
+class NarrateView(ApiView):
     @extend_schema(request=ReiContext, responses=Narration)
     def post(self, request: Request) -> Response:
         """What REI says about a table as the client describes it."""
-        context = self.body(ReiContext)
-        ask = live.LiveRequest(
-            spot=context.to_spot(),
-            locale=context.locale,
-            view=context.view,
-            player_id=self.caller.player_or_own(context.player_id),
-            hand_id=context.hand_id,
-            now_ms=None if context.now_ms is None else int(context.now_ms),
-        )
-        result = live.narrate(self.caller.game, ask)
-        lite = Narration.of(result.value, id=result.id)
-        return self.answer(context, result.value, lite, context.hand_id, step_of(ask.spot))
+        return self.perform(operations.NARRATE)
 
 
 class StepView(NarrationView):
@@ -130,4 +103,4 @@ class PollView(ApiView):
         """
         wait_ms = self.query(PollQuery).wait_ms
         answer = self.caller.get(OnlineAnswer.objects.select_related("game", "player"), id)
-        return Response(online_response(_wait_for_model(delivery.collect(answer), wait_ms)))
+        return Response(operations.online_result(delivery.collect(answer), None, wait_ms).wait())

@@ -121,3 +121,19 @@ def test_wrong_routes_methods_and_hosts_get_the_usual_error_body(api):
     assert (
         code(api.client.get("/stats", headers={"Host": "other.example"}).json()) == "invalid_host"
     )
+
+
+def test_a_token_cannot_take_an_event_id_from_the_server_or_another_player(api):
+    first, second = api.as_player("p1"), api.as_player("p2")
+    taken = [token.post(ANALYZE, KILL | {"event_id": "e1"})["id"] for token in (first, second)]
+    defeat = api.post(ANALYZE, {"type": "player.defeat", "player_id": "p1", "event_id": "e1"})
+    assert len({*taken, defeat["id"]}) == 3
+    assert (defeat["emotion"], defeat["warnings"]) == ("sad", [])
+    assert first.post(ANALYZE, KILL | {"event_id": "e1"})["id"] == taken[0]
+
+
+def test_an_event_sent_by_both_a_player_and_the_server_is_stored_once(api):
+    player = api.as_player("p1")
+    for event_id, senders in [("e1", (player, api)), ("e2", (api, player))]:
+        event = KILL | {"player_id": "p1", "event_id": event_id}
+        assert len({sender.post(ANALYZE, event)["id"] for sender in senders}) == 1

@@ -25,7 +25,7 @@ class Writer:
         return [2 * number for number in numbers]
 
     def gathered(self, threads, numbers):
-        calls = [threads.submit(self.commit, "arena", number) for number in numbers]
+        calls = [threads.submit(self.commit, "arena", [number]) for number in numbers]
         eventually(lambda: len(self.commit._gathering.get("arena", [[]])[0]) == len(numbers))
         self.let_go.set()
         return calls
@@ -40,7 +40,7 @@ def writer(monkeypatch):
 @pytest.fixture
 def threads(writer):
     with ThreadPoolExecutor(8) as threads:
-        threads.submit(writer.commit, "arena", 0)
+        threads.submit(writer.commit, "arena", [0])
         eventually(lambda: writer.writes)
         yield threads
         writer.let_go.set()
@@ -48,19 +48,19 @@ def threads(writer):
 
 def test_callers_who_arrive_during_a_write_share_the_next_and_get_their_own_result(writer, threads):
     calls = writer.gathered(threads, [1, 2, 3])
-    assert [call.result() for call in calls] == [2, 4, 6]
+    assert [call.result() for call in calls] == [[2], [4], [6]]
     assert writer.writes == [("arena", [0]), ("arena", [1, 2, 3])]
 
 
 def test_another_key_neither_waits_nor_shares(writer, threads):
-    assert writer.commit("rival", 1) == 2
-    assert writer.writes == [("arena", [0]), ("rival", [1])]
+    assert writer.commit("rival", [1, 2]) == [2, 4]
+    assert writer.writes == [("arena", [0]), ("rival", [1, 2])]
 
 
 def test_only_the_item_at_fault_fails(writer, threads):
     writer.failures[2] = ValueError("two")
     first, second, third = writer.gathered(threads, [1, 2, 3])
-    assert (first.result(), str(second.exception()), third.result()) == (2, "two", 6)
+    assert (first.result(), str(second.exception()), third.result()) == ([2], "two", [6])
 
 
 def test_a_write_that_may_have_been_committed_is_not_made_again(writer, threads):
@@ -73,7 +73,7 @@ def test_a_write_that_may_have_been_committed_is_not_made_again(writer, threads)
 def test_a_stalled_write_does_not_hold_up_later_ones():
     writer = Writer()
     with ThreadPoolExecutor(1) as threads:
-        stalled = threads.submit(writer.commit, "arena", 0)
+        stalled = threads.submit(writer.commit, "arena", [0])
         eventually(lambda: writer.writes)
-        assert (writer.commit("arena", 1), stalled.done()) == (2, False)
+        assert (writer.commit("arena", [1]), stalled.done()) == ([2], False)
         writer.let_go.set()

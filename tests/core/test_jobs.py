@@ -75,8 +75,8 @@ def test_the_sweep_sends_a_lost_job_again_but_not_too_often(new_job, monkeypatch
     assert woken == [str(job.pk)]
 
 
-def test_no_request_waits_once_the_seats_are_taken(new_job, monkeypatch, django_assert_num_queries):
+def test_no_request_waits_once_too_many_threads_do(new_job, monkeypatch, django_assert_num_queries):
     job = new_job(pytest.fail)
-    monkeypatch.setattr(waiting, "_seats", threading.Semaphore(0))
+    monkeypatch.setattr(waiting, "_waiting_threads", threading.Semaphore(0))
     with django_assert_num_queries(0):
         jobs.wait([job.pk], 10_000)

@@ -12,7 +12,7 @@ from emotion.domain.analysis import Situation, analyse
 from emotion.domain.conditions import parse_condition
 from emotion.domain.facts import read_facts
 from emotion.domain.rulebook import Rule
-from emotion.services.rulebooks import Analyst
+from emotion.services.rulebooks import RuleEngine
 
 SHIPPED = defaults.rulebook()
 OWN_RULE = Rule("game.dragon", parse_condition("stolen"), "amazed", Decimal(1), "Stolen: {stolen}")
@@ -40,7 +40,7 @@ profiles = st.sampled_from([(), BOOK.profiles("stoic", ""), BOOK.profiles("hothe
 )
 def test_a_cached_answer_is_what_the_rules_would_say_now(event_type, base, changes, temper, tone):
     """Events that differ in one thing are the ones that a weak key would confuse."""
-    analyst = Analyst(BOOK)
+    engine = RuleEngine(BOOK)
     neighbours = [(base | {name: value}, temper, tone) for name, value in changes.items()]
     for data, who, chat in [
         (base, temper, tone),
@@ -49,7 +49,7 @@ def test_a_cached_answer_is_what_the_rules_would_say_now(event_type, base, chang
         *neighbours,
     ] * 2:
         facts, _ = read_facts(data, {})
-        remembered, _ = analyst.analyse(Situation.of(BOOK, event_type, facts, who, chat))
+        remembered, _ = engine.analyse(Situation.of(BOOK, event_type, facts, who, chat))
         assert remembered == analyse(
             BOOK, Situation(event_type, frozenset(facts.items()), who, chat)
         )

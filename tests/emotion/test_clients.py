@@ -170,3 +170,27 @@ def test_bad_input_is_refused_with_its_cause(api, body, status, attr, cause):
     assert error["attr"] == attr
     assert cause in error["detail"]
     assert not Event.objects.exists()
+
+
+@pytest.mark.parametrize("field", ["player_id", "event_id"])
+def test_an_id_too_long_for_a_float_is_refused_and_kept_exact_as_an_integer(api, field):
+    [error] = api.post(ANALYZE, {"type": "player.kill", field: 76561198000000123.0}, 400)["errors"]
+    assert (error["attr"], "as a string" in error["detail"]) == (field, True)
+    answer = api.post(ANALYZE, {"type": "player.kill", field: 76561198000000123})
+    assert api.get(f"/api/v1/emotion/events/{answer['id']}")[field] == "76561198000000123"
+
+
+@pytest.mark.parametrize(
+    "timestamp",
+    [
+        1_769_884_200_000_000,
+        1_769_884_200_000_000_000,
+        1.7698842e18,
+        "1769884200000000000",
+        639_054_810_000_000_000,
+        134_143_578_000_000_000,
+    ],
+)
+def test_microseconds_nanoseconds_ticks_and_file_times_are_times(api, timestamp):
+    answer = api.post(ANALYZE, {"type": "player.kill", "timestamp": timestamp})
+    assert api.get(f"/api/v1/emotion/events/{answer['id']}")["timestamp"] == "2026-01-31T18:30:00Z"

@@ -6,6 +6,7 @@ import time_machine
 from django.utils import timezone
 
 from agl.llm.models import CostEntry
+from emotion.domain.grouping import grouped_facts
 from emotion.models import GameEmotion
 from tests.emotion.conftest import AMAZED, ANALYZE, BATCH, CALL_COST
 from tests.support.api import Api, at_once
@@ -177,3 +178,17 @@ def test_erasing_the_player_who_asked_ends_the_wait_of_those_who_shared(api, sen
     sharing = send("game.ace", player_id="p2")
     api.delete("/api/v1/players/p1")
     assert stored(api, sharing)["refinement"] == {"status": "failed"}
+
+
+def test_only_the_start_of_a_large_event_is_read_for_the_model():
+    class CountsReads(list):
+        reads = 0
+
+        def __iter__(self):
+            for item in super().__iter__():
+                CountsReads.reads += 1
+                yield item
+
+    data = {"path": CountsReads(CountsReads(range(30_000)) for _ in range(100)), "boss": "Hydra"}
+    assert len(grouped_facts({}, data)) == 20
+    assert CountsReads.reads <= 200

@@ -14,6 +14,7 @@ from agl.core.storable import TOO_DEEP, Unstorable, check_storable
 
 S = TypeVar("S", bound=pydantic.BaseModel)
 
+MAX_REQUEST_BYTES = 64 * 1024
 MAX_ERRORS = 20
 ERROR_CODES = {"missing": "required", "string_too_long": "max_length", "too_long": "max_length"}
 
@@ -21,8 +22,10 @@ ERROR_CODES = {"missing": "required", "string_too_long": "max_length", "too_long
 def read_json(request: HttpRequest, max_bytes: int) -> Any:
     """The body as JSON, whatever its Content-Type: game engines often send the wrong one."""
     raw = read_body(request, max_bytes)
-    if not raw.strip():
-        return {}
+    return decode_json(raw) if raw.strip() else {}
+
+
+def decode_json(raw: bytes | str) -> Any:
     try:
         return json.loads(raw)  # given bytes, it understands a BOM and UTF-16
     except RecursionError:

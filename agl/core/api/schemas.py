@@ -16,6 +16,8 @@ NO_CONTROL_CHARACTERS = r"^[^\x00-\x1f\x7f]+$"
 def _digits_as_text(value: Any) -> Any:
     # Godot has no integers in JSON, so its player 42 arrives as 42.0.
     if isinstance(value, float) and value.is_integer():
+        if abs(value) >= 2**53:  # from here on, neighbouring ids round to the same float
+            raise ValueError("An id this long loses digits as a float. Send it as a string")
         value = int(value)
     return str(value) if type(value) is int else value
 

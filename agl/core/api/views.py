@@ -5,16 +5,18 @@ from typing import Any
 from django.conf import settings
 from pydantic_core import to_json
 from rest_framework.authentication import BaseAuthentication
-from rest_framework.exceptions import NotAuthenticated, Throttled
+from rest_framework.exceptions import NotAuthenticated
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.parsers import MultiPartParser
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
+from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from agl.core import keys, throttle
-from agl.core.api.errors import TooLarge
-from agl.core.api.parsing import S, parse, read_json
+from agl.core.api.operations import Operation
+from agl.core.api.parsing import MAX_REQUEST_BYTES, S, parse, read_json
+from agl.core.api.rate_limits import count_requests
 from agl.core.caching import ttl_cache
 from agl.core.keys import Caller
 from agl.core.models import Game
@@ -53,7 +55,7 @@ class OpenView(APIView):
     permission_classes = []
     content_negotiation_class = AlwaysJson
     metadata_class = None
-    max_body_bytes = 64 * 1024
+    max_body_bytes = MAX_REQUEST_BYTES
 
     def body(self, schema: type[S]) -> S:
         return parse(schema, read_json(self.request._request, self.max_body_bytes))
@@ -82,22 +84,11 @@ class ApiView(OpenView):
         self.count_requests(1)
 
     def count_requests(self, weight: int) -> None:
-        """Rate-limit every caller but a game's own server."""
-        caller = self.caller
-        if caller.is_server or not weight:
-            return
-        if caller.player_id is not None:
-            key = f"player:{caller.game.pk}:{caller.player_id}"
-            limit = settings.AGL_PLAYER_REQUESTS_PER_MINUTE
-        else:
-            key = f"address:{throttle.address_of(self.request._request)}"
-            limit = settings.AGL_ANONYMOUS_REQUESTS_PER_MINUTE
-        if weight >= limit > 1:  # with the request itself, it could never fit
-            raise TooLarge(
-                f"This counts as over {limit} requests, a minute's limit. Send it in parts."
-            )
-        if wait := throttle.seconds_to_wait(key, limit, weight=weight):
-            raise Throttled(wait, f"The limit is {limit} requests a minute.")
+        if not self.caller.is_server:
+            count_requests(self.caller, weight, throttle.address_of(self.request._request))
+
+    def perform(self, operation: Operation[S]) -> Response:
+        return Response(operation.handle(self.caller, self.body(operation.schema)).wait())
 
     def _anonymous_caller(self) -> Caller | None:
         slug = settings.AGL_ANONYMOUS_GAME

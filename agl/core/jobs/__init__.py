@@ -13,7 +13,7 @@ from agl.core.jobs.lifecycle import (
     run,
     sweep,
 )
-from agl.core.jobs.waiting import wait
+from agl.core.jobs.waiting import timeouts, wait, watch
 
 __all__ = [
     "Failed",
@@ -27,5 +27,7 @@ __all__ = [
     "oldest_job_age",
     "run",
     "sweep",
+    "timeouts",
     "wait",
+    "watch",
 ]

@@ -1,7 +1,10 @@
-"""Holds requests for their jobs' results. One thread asks the database on behalf of them all."""
+"""Tells requests when their jobs end. One thread asks the database on behalf of them all."""
 
 import threading
 import time
+from collections.abc import Iterable, Iterator
+from concurrent import futures
+from contextlib import suppress
 from functools import cache
 from uuid import UUID
 
@@ -13,10 +16,31 @@ from agl.core.jobs.dispatch import BROKER_PATIENCE_SECONDS, is_broker_failing
 from agl.core.models import Job
 
 POLL_SECONDS = 0.04
+#: With thousands of jobs watched, the pause grows to this many times the query's own time.
+PAUSE_FACTOR = 4
+IDS_PER_QUERY = 500
 
 # A third of the web threads never wait, so a slow model cannot starve local answers.
-_seats = threading.BoundedSemaphore(settings.AGL_WEB_THREADS * 2 // 3)
-_waiters: dict[threading.Event, set[UUID]] = {}
+_waiting_threads = threading.BoundedSemaphore(settings.AGL_WEB_THREADS * 2 // 3)
+_watched: dict[futures.Future[None], frozenset[UUID]] = {}
+
+
+def watch(job_ids: Iterable[UUID]) -> futures.Future[None]:
+    """A future that is done when all the jobs have ended, in any process. Cancel it to stop."""
+    ended: futures.Future[None] = futures.Future()
+    _watched[ended] = frozenset(job_ids)
+    ended.add_done_callback(_watched.pop)
+    _watcher().set()
+    return ended
+
+
+def timeouts(wait_ms: int) -> Iterator[float]:
+    """Splits a wait into short ones, and cuts it short if no worker can hear of new jobs."""
+    deadline = time.monotonic() + wait_ms / 1000
+    while (left := deadline - time.monotonic()) > 0:
+        yield min(left, BROKER_PATIENCE_SECONDS + POLL_SECONDS)
+        if is_broker_failing():
+            return
 
 
 def wait(job_ids: list[UUID], wait_ms: int) -> None:
@@ -24,20 +48,17 @@ def wait(job_ids: list[UUID], wait_ms: int) -> None:
 
     Call it after the commit, then read the rows again.
     """
-    if not (job_ids and wait_ms and _seats.acquire(blocking=False)):
+    if not (job_ids and wait_ms and _waiting_threads.acquire(blocking=False)):
         return
-    ended, deadline = threading.Event(), time.monotonic() + wait_ms / 1000
+    ended = watch(job_ids)
     try:
         release_connection()
-        _waiters[ended] = set(job_ids)
-        _watcher().set()
-        while (left := deadline - time.monotonic()) > 0:
-            # With the broker down, no worker has heard of the job.
-            if ended.wait(min(left, BROKER_PATIENCE_SECONDS + POLL_SECONDS)) or is_broker_failing():
+        for seconds in timeouts(wait_ms):
+            if futures.wait([ended], seconds).done:
                 return
     finally:
-        _waiters.pop(ended, None)
-        _seats.release()
+        ended.cancel()
+        _waiting_threads.release()
 
 
 @cache
@@ -51,18 +72,22 @@ def _watch(has_work: threading.Event) -> None:
     while has_work.wait():
         has_work.clear()
         with own_thread("Watching jobs"):
-            while waiters := _waiters.copy():
-                _wake_those_served(waiters)
+            while watched := _watched.copy():
+                started = time.thread_time()
+                _report_ended(watched)
                 release_connection()
-                time.sleep(POLL_SECONDS)
-        if _waiters:  # the database failed, or someone has just arrived
+                time.sleep(max(POLL_SECONDS, PAUSE_FACTOR * (time.thread_time() - started)))
+        if _watched:  # the database failed, or someone has just arrived
             time.sleep(POLL_SECONDS)
             has_work.set()
 
 
-def _wake_those_served(waiters: dict[threading.Event, set[UUID]]) -> None:
-    awaited = Job.objects.filter(pk__in=set().union(*waiters.values()), status=Job.Status.PENDING)
-    pending = set(awaited.values_list("pk", flat=True))
-    for ended, job_ids in waiters.items():
+def _report_ended(watched: dict[futures.Future[None], frozenset[UUID]]) -> None:
+    ids, pending = list(frozenset().union(*watched.values())), set[UUID]()
+    unfinished = Job.objects.filter(status=Job.Status.PENDING).values_list("pk", flat=True)
+    for start in range(0, len(ids), IDS_PER_QUERY):
+        pending.update(unfinished.filter(pk__in=ids[start : start + IDS_PER_QUERY]))
+    for ended, job_ids in watched.items():
         if pending.isdisjoint(job_ids):
-            ended.set()
+            with suppress(futures.InvalidStateError):  # cancelled meanwhile
+                ended.set_result(None)

@@ -40,7 +40,7 @@ def add_player(game: Game, script: Script) -> bool:
 def _play(game: Game, script: Script) -> None:
     feelings.assign_profiles(game, script.id, personality=script.personality, region=script.region)
     book, now = rulebook_of(game), timezone.now()
-    submissions = [event.submission(script.id, book) for event in script.events]
+    submissions = [event.to_submission(script.id).read(book) for event in script.events]
     for age, submission in enumerate(reversed(submissions)):
         submission.timestamp = now - age * BETWEEN_EVENTS
     recording.record(game, submissions)

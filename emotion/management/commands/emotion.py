@@ -11,11 +11,14 @@ from rich.table import Table
 from agl.core.api.errors import error_items
 from agl.core.api.parsing import parse
 from agl.core.files import NotText, decode_text
+from agl.core.keys import Caller
 from agl.core.management.base import DatabaseCommand, find_or_create_game
 from agl.core.models import Game
 from emotion.event_files import Entry, read_entries
+from emotion.operations import accept
 from emotion.schemas import MAX_EVENT_SIZE, EventRequest
 from emotion.services import recording
+from emotion.services.answers import Row
 from emotion.services.rulebooks import rulebook_of
 from emotion.services.submissions import Submission
 
@@ -55,7 +58,7 @@ class Command(DatabaseCommand):
         if self.problems:
             raise CommandError(f"{len(self.problems)} of {len(entries)} events were refused.")
 
-    def replay(self, game: Game, entries: list[Entry]) -> list[recording.Row]:
+    def replay(self, game: Game, entries: list[Entry]) -> list[Row]:
         rows, progress = [], Console(stderr=True)
         starts = range(0, len(entries), BATCH_SIZE)
         for start in track(starts, "Replaying", console=progress, transient=True):
@@ -69,7 +72,7 @@ class Command(DatabaseCommand):
             return None
         try:
             event = parse(EventRequest, entry.event, max_size=MAX_EVENT_SIZE)
-            sent = event.submission(event.player_id, rulebook_of(game))
+            sent = accept(Caller(game, is_server=True), event, rulebook_of(game))
         except APIException as error:
             first = error_items(error)[0]
             self.problems.append(": ".join(filter(None, [entry.place, first.attr, first.detail])))
@@ -79,7 +82,7 @@ class Command(DatabaseCommand):
         return sent
 
 
-def summary(rows: list[recording.Row]) -> Table:
+def summary(rows: list[Row]) -> Table:
     by_emotion = defaultdict(list)
     for row in rows:
         by_emotion[row["emotion"]].append(row["intensity"])
@@ -92,7 +95,7 @@ def summary(rows: list[recording.Row]) -> Table:
     return table
 
 
-def totals(rows: list[recording.Row], game: Game) -> str:
+def totals(rows: list[Row], game: Game) -> str:
     unknown = sum(not row["has_rule"] for row in rows)
     pending = sum(row["refinement"] == "pending" for row in rows)
     waiting = f" {pending} await the model, and a running server or worker." if pending else ""

@@ -1,0 +1,62 @@
+"""`rei.narrate`, for its route and the socket alike, and Online on top of any narration."""
+
+from agl.core.api.errors import invalid
+from agl.core.api.operations import Operation, PendingJob, Result
+from agl.core.keys import Caller
+from rei.domain.hand import HandError
+from rei.domain.narration.narrator import Tier
+from rei.domain.online.case import NarrationResult
+from rei.domain.online.digests import step_of
+from rei.models import Hand
+from rei.schemas.context import ReiContext
+from rei.schemas.narration import Narration, NarrationOptions
+from rei.schemas.online import online_response
+from rei.services import delivery, live, online
+
+
+def narrate(caller: Caller, context: ReiContext) -> Result:
+    try:
+        request = live.LiveRequest(
+            spot=context.to_spot(),
+            locale=context.locale,
+            view=context.view,
+            player_id=caller.player_or_own(context.player_id),
+            hand_id=context.hand_id,
+            now_ms=None if context.now_ms is None else int(context.now_ms),
+        )
+        result = live.narrate(caller.game, request)
+    except HandError as error:
+        raise invalid(error.attr, error.detail, error.code) from None
+    lite = Narration.of(result.value, id=result.id)
+    return in_tier(caller, context, result.value, lite, context.hand_id, step_of(request.spot))
+
+
+NARRATE = Operation("rei.narrate", ReiContext, narrate)
+
+
+def in_tier(
+    caller: Caller,
+    options: NarrationOptions,
+    result: NarrationResult,
+    lite: Narration,
+    *place: object,
+    hand: Hand | None = None,
+) -> Result:
+    """Lite, or the Online answer on top of it. `place` names what is paid for once."""
+    if options.tier is Tier.LITE:
+        return Result(lite)
+    player_id = caller.player_or_own(options.player_id)
+    body = lite.model_dump(mode="json", by_alias=True)
+    started = online.start(
+        online.OnlineRequest(caller.game, player_id, result, lite.id, body, place, hand)
+    )
+    return online_result(started, lite, options.wait_ms)
+
+
+def online_result(current: delivery.Delivery, lite: Narration | None, wait_ms: int = 0) -> Result:
+    body, answer, job_id = online_response(current, lite), current.answer, current.pending_job_id
+    if not (answer and job_id):
+        return Result(body)
+    return Result(
+        body, PendingJob(job_id, lambda: online_result(delivery.collect(answer), lite), wait_ms)
+    )
