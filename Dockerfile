@@ -5,9 +5,10 @@ COPY requirements.txt /src/
 RUN python -m venv /opt/agl && /opt/agl/bin/pip install --requirement /src/requirements.txt
 COPY . /src
 RUN /opt/agl/bin/pip install --no-deps /src
+RUN AGL_ENCODER_DIR=/opt/agl/encoder /opt/agl/bin/agl text download
 
 FROM python:3.11-slim-bookworm
-ENV PATH=/opt/agl/bin:$PATH PYTHONUNBUFFERED=1 AGL_DATA_DIR=/data
+ENV PATH=/opt/agl/bin:$PATH PYTHONUNBUFFERED=1 AGL_DATA_DIR=/data AGL_ENCODER_DIR=/opt/agl/encoder
 RUN useradd --system --create-home agl && install --directory --owner agl --mode 700 /data
 COPY --from=build /opt/agl /opt/agl
 

@@ -7,7 +7,7 @@ from agl.core.models import Game, Job
 from tests.support.api import Api
 from tests.support.claude import StandIn
 
-pytest_plugins = ["tests.support.browser"]
+pytest_plugins = ["tests.support.browser", "tests.support.encoder"]
 
 settings.register_profile(
     "agl", deadline=None, derandomize=True, suppress_health_check=[HealthCheck.too_slow]

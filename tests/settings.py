@@ -12,6 +12,7 @@ os.environ.update(
     AGL_ANONYMOUS_GAME="",
     AGL_ANTHROPIC_API_KEY="",
     AGL_ANTHROPIC_BASE_URL="http://127.0.0.1:9",
+    AGL_ENCODER_DIR="",  # only the `encoder` fixture turns it on
     AGL_REVIEW_SAMPLE_RATE="0",
     AGL_LOG_LEVEL="WARNING",
     REDIS_URL="",

@@ -9,6 +9,7 @@ from rest_framework.response import Response
 from agl.core.api.views import OpenView
 from agl.core.jobs import oldest_job_age
 from agl.llm import provider
+from agl.text.encoder.status import EncoderStatus, encoder_status
 
 STALLED_AFTER_SECONDS = 60
 
@@ -19,6 +20,7 @@ class Health(BaseModel):
     ml_enabled: bool
     job_runner: Literal["celery", "in_process"]
     oldest_job_age_seconds: float | None
+    text_encoder: EncoderStatus
 
 
 class HealthView(OpenView):
@@ -36,6 +38,7 @@ class HealthView(OpenView):
                 ml_enabled=provider.is_configured(),
                 job_runner="celery" if settings.REDIS_URL else "in_process",
                 oldest_job_age_seconds=age,
+                text_encoder=encoder_status(),
             )
         )
 

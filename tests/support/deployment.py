@@ -57,7 +57,8 @@ class Deployment:
     def __init__(self, folder, command=AGL, **env):
         self.folder, self.command, self.processes = Path(folder), command, []
         self.env = {name: os.environ[name] for name in INHERITED if name in os.environ}
-        self.env |= {"AGL_DATA_DIR": str(self.folder / "data"), **env}
+        self.env |= {"AGL_DATA_DIR": str(self.folder / "data"), "AGL_ENCODER_DOWNLOAD": "false"}
+        self.env |= env
 
     def __enter__(self):
         return self

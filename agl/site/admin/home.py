@@ -3,6 +3,7 @@ from typing import Any
 from django.http import HttpRequest
 
 from agl.site.admin import budget
+from agl.text.encoder.status import encoder_status
 from companion.domain.review import ReviewReason
 from companion.services.review import queue
 
@@ -15,4 +16,4 @@ def home_context(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any
             "waiting": queue.size_in_words(queue.Scope()),
             "crises": queue.size(queue.Scope(reason=ReviewReason.CRISIS)),
         }
-    return context | {"title": "Today"}
+    return context | {"title": "Today", "encoder": encoder_status()}

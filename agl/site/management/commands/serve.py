@@ -5,6 +5,7 @@ from django.core.management.base import CommandError, CommandParser
 from django.db import connections
 
 from agl.core.management.base import DatabaseCommand
+from agl.site.encoder import prepare_in_background
 from agl.site.first_run import set_up_if_new
 from agl.site.server.processes import serve
 
@@ -31,6 +32,7 @@ class Command(DatabaseCommand):
             self.stdout.write(f"Serving {url}  (API docs at {url}/api/docs)")
             self.stdout.flush()
             connections.close_all()
+            prepare_in_background()
             serve(listener, name, workers)
 
 
