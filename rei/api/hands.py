@@ -60,7 +60,7 @@ class HandsView(ApiView):
         responses=ImportedHands,
     )
     def post(self, request: Request) -> Response:
-        """Import a HandSpec, or files of PHH, PokerStars or GGPoker hands. Safe to repeat."""
+        """Import a HandSpec, or files of PHH, OHH, PokerStars or GGPoker. Safe to repeat."""
         size = _content_length(request)
         if size > hands.MAX_UPLOAD_BYTES + FORM_OVERHEAD_BYTES:
             limit = hands.MAX_UPLOAD_BYTES // 2**20

@@ -68,6 +68,8 @@ class Table:
     cap: Chips | None = None  # the most that one player can put into a hand
     house_chips: Chips = ZERO  # added to the pot by the site, as a promotion
     chip: Chips | None = None  # what a split pot rounds to; by default 1, or a cent if any is used
+    min_bet: Chips | None = None  # the smallest bet or raise, where that is not the big blind
+    tournament: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,6 +123,7 @@ class HandSpec:
     posts: tuple[Post, ...] | None = None  # None: the table's antes and blinds, from the button
     straddles: tuple[Post, ...] = ()  # posted after the table's blinds, when `posts` is None
     result: StatedResult | None = None
+    unknown_board_cards: int = 0  # dealt after `board`, but not recorded
 
     @property
     def hero_chair(self) -> int | None:

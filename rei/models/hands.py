@@ -13,6 +13,7 @@ from rei.domain.tape import Tape
 SOURCE_NAMES = {
     Source.SPEC.value: "HandSpec",
     Source.PHH.value: "PHH",
+    Source.OHH.value: "Open Hand History",
     Source.POKERSTARS.value: "PokerStars",
     Source.GGPOKER.value: "GGPoker",
 }

@@ -112,5 +112,5 @@ class ReplayTape(CamelSchema):
     complete: bool = Field(description="False if the hand stops before its result.")
     hero_chair: int | None
     dealer_chair: int
-    table: dict[str, Number | None]
+    table: dict[str, Number | bool | None]
     events: list[TapeEvent]

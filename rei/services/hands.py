@@ -135,12 +135,20 @@ def _save(game: Game, player_id: str | None, rows: list[Hand], hero_view_only: b
     return [by_fingerprint[fingerprint] for fingerprint in fingerprints]
 
 
+def _fingerprint(source_id: str, spec: dict[str, Any]) -> str:
+    # Release 0.1 did not read these two, and a hand that it stored must still match.
+    table = {
+        key: part for key, part in spec["table"].items() if key not in ("min_bet", "tournament")
+    }
+    content = json.dumps([source_id, spec | {"table": table}], sort_keys=True)
+    return hashlib.sha256(content.encode()).hexdigest()
+
+
 def _row(read: ReadHand) -> Hand:
     spec, tape = spec_to_json(read.spec), read.tape
     nets = {result.chair: result.net for result in tape.end.results} if tape.end else {}
-    content = json.dumps([read.source_id, spec], sort_keys=True)
     return Hand(
-        fingerprint=hashlib.sha256(content.encode()).hexdigest(),
+        fingerprint=_fingerprint(read.source_id, spec),
         source=read.source,
         source_id=read.source_id,
         spec=spec,

@@ -178,7 +178,7 @@ def _start_rules(spec: HandSpec, players: list[SeatedPlayer], posts: tuple[Post,
     signed: list[Any] = [blinds[p] if p is last_blind else -blinds[p] for p in players]
     if len(players) == 2:
         signed.reverse()
-    min_bet, position = cast(int, spec.table.bb), pokerkit.Opening.POSITION
+    min_bet, position = cast(int, spec.table.min_bet or spec.table.bb), pokerkit.Opening.POSITION
     preflop = pokerkit.Street(False, (False,), 0, False, position, min_bet, None)
     postflop = (pokerkit.Street(False, (), 1, False, position, min_bet, None) for _ in range(3))
     return _Rules(

@@ -71,7 +71,8 @@ def _check_seats(spec: HandSpec) -> None:
 
 
 def _check_cards(spec: HandSpec) -> None:
-    if len(spec.board) not in BOARD_SIZES.values():
+    sizes = {len(spec.board), len(spec.board) + spec.unknown_board_cards}
+    if not sizes <= set(BOARD_SIZES.values()):
         raise HandError("invalid_cards", "A board has three, four or five cards.", "board")
     if spec.extra_boards and any(len(board) != 5 for board in (spec.board, *spec.extra_boards)):
         detail = "When a hand is run more than once, every board has five cards."

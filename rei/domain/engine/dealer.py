@@ -95,7 +95,7 @@ class _Dealer:
 
     def _deal(self, phase: Phase, size: int) -> bool:
         """Turn the next street, if the record has it."""
-        if len(self.spec.board) < size:
+        if len(self.spec.board) + self.spec.unknown_board_cards < size:
             if (action := self.next_action) is None:
                 return False
             if action.phase is self.phase:
@@ -172,9 +172,9 @@ class _Dealer:
 
     def _run_out(self) -> bool:
         """Deal what is left of each board. False if the record lacks some of it."""
-        shared = self.board
+        shared, dealt = self.board, BOARD_SIZES[self.phase]
         for phase, size in BOARD_SIZES.items():
-            if size > len(shared) and not self._deal(phase, size):
+            if size > dealt and not self._deal(phase, size):
                 return False
         for run, board in enumerate(self.spec.extra_boards, 1):
             cards = board[len(shared) :]

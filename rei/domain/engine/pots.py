@@ -40,7 +40,7 @@ def settle(
         claimants = [player for player in eligible if not player.seat.mucks] or eligible
         if len(claimants) == 1:
             won[claimants[0].chair] += pot.amount
-        elif all(player.seat.hole for player in claimants):
+        elif not spec.unknown_board_cards and all(player.seat.hole for player in claimants):
             for board, run in zip(boards, _split(pot.amount, len(boards), chip), strict=True):
                 winners = _best_hands(claimants, board)
                 for winner, share in zip(winners, _split(run, len(winners), chip), strict=True):

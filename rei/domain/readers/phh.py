@@ -3,17 +3,16 @@
 import re
 import tomllib
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
+from datetime import UTC, datetime, time
 from decimal import Decimal
 from typing import Any
+from zoneinfo import ZoneInfo
 
-from rei.domain.cards import Cards, parse_cards
 from rei.domain.engine import play
 from rei.domain.hand import (
-    BOARD_SIZES,
     MAX_SEATS,
-    Action,
-    ActionType,
     HandError,
     HandSpec,
     Post,
@@ -23,7 +22,8 @@ from rei.domain.hand import (
     StatedResult,
     Table,
 )
-from rei.domain.money import CENT, ZERO, Chips, to_chips
+from rei.domain.money import CENT, ZERO, Chips
+from rei.domain.readers.phh_actions import ActionList, exact_amount, to_cents
 from rei.domain.readers.records import (
     MAX_NAME_LENGTH,
     ReadHand,
@@ -31,14 +31,14 @@ from rei.domain.readers.records import (
     Source,
     check_length,
 )
-from rei.domain.tape import Tape
+from rei.domain.tape import PotUpdate, Showdown, Tape
 
 _VARIANT_LINE = re.compile(r"""^[ \t]*["']?variant["']?[ \t]*=""", re.MULTILINE)
 _TABLE_HEADER = re.compile(r"^[ \t]*\[([^\[\]\n,]{1,100})\][ \t]*(?:#.*)?$", re.MULTILINE)
 # PHH does not state the rake, so a larger gap than this share of the pot is an error.
 _MAX_RAKE = Decimal("0.2")
+_TOURNAMENT = re.compile(r"tournament|championship|event #|main event", re.IGNORECASE)
 _MAX_DOTS = 200  # tomllib takes quadratic time and memory over a long dotted key
-_PHASES = {size: phase for phase, size in BOARD_SIZES.items()}
 _OTHER_VARIANTS = {
     "FT": "fixed-limit hold'em",
     "NS": "no-limit short-deck hold'em",
@@ -102,7 +102,7 @@ def _read_hand(source_id: str, fields: dict[str, Any]) -> ReadHand:
         raise HandError("invalid_seats", f"A hand needs 2 to {MAX_SEATS} players.")
     names = _list(fields, "players", count) if "players" in fields else [""] * count
     table, posts = _forced_bets(fields, stacks)
-    record = _Record(stacks, posts)
+    record = ActionList(stacks, posts)
     for line in _list(fields, "actions"):
         try:
             record.follow(str(line).partition("#")[0].split())
@@ -116,8 +116,8 @@ def _read_hand(source_id: str, fields: dict[str, Any]) -> ReadHand:
         Seat(
             chair,
             _label(names[chair]) or f"p{chair + 1}",
-            stacks[chair],
-            record.holes.get(chair, ()),
+            to_cents(stacks[chair]),
+            record.hole(chair),
             is_hero=chair == hero,
             mucks=chair in record.mucked,
         )
@@ -125,14 +125,22 @@ def _read_hand(source_id: str, fields: dict[str, Any]) -> ReadHand:
     )
     board, *extra_boards = record.boards
     spec = HandSpec(
-        table, count - 1, seats, tuple(record.actions), board, tuple(extra_boards), posts
+        table,
+        count - 1,
+        seats,
+        tuple(record.actions),
+        board,
+        tuple(extra_boards),
+        tuple(replace(post, amount=to_cents(post.amount)) for post in posts),
+        unknown_board_cards=record.unknown_board_cards,
     )
     tape = play(spec)
     if result := _stated_result(fields, stacks, tape):
         spec = replace(spec, table=replace(table, chip=None), result=result)
         tape = play(spec)
     currency = _label(fields.get("currency", ""))
-    return ReadHand(Source.PHH, source_id, spec, tape, currency if len(currency) == 3 else "")
+    currency = currency if len(currency) == 3 else ""
+    return ReadHand(Source.PHH, source_id, spec, tape, currency, _played_at(fields))
 
 
 def _forced_bets(fields: dict[str, Any], stacks: list[Chips]) -> tuple[Table, tuple[Post, ...]]:
@@ -163,12 +171,19 @@ def _forced_bets(fields: dict[str, Any], stacks: list[Chips]) -> tuple[Table, tu
         for chair, blind in zip(chairs, blinds, strict=True)
         if blind < 0
     ]
+    min_bet = _amount(fields.get("min_bet", sizes.get(PostType.BIG_BLIND)), "min_bet")
+    bb = sizes.get(PostType.BIG_BLIND, min_bet)
+    if 0 < bb < CENT:
+        detail = f"Amounts are kept to 0.01, and the big blind is {bb.normalize():f}. "
+        raise HandError("invalid_amount", f"{detail}Write the hand in a smaller unit.")
     table = Table(
         max_players=count,
-        sb=sizes.get(PostType.SMALL_BLIND, ZERO),
-        bb=sizes.get(PostType.BIG_BLIND) or _amount(fields.get("min_bet"), "min_bet"),
-        ante=antes[0] if is_shared else ZERO,
-        bb_ante=ZERO if is_shared else antes[1],
+        sb=to_cents(sizes.get(PostType.SMALL_BLIND, ZERO)),
+        bb=to_cents(bb),
+        ante=to_cents(antes[0] if is_shared else ZERO),
+        bb_ante=to_cents(ZERO if is_shared else antes[1]),
+        min_bet=max(to_cents(min_bet), CENT) if min_bet < bb else None,
+        tournament="level" in fields or bool(_TOURNAMENT.search(_label(fields.get("event")))),
         chip=CENT,  # the format has no smallest chip, and its records split pots evenly
     )
     return table, tuple(posts)
@@ -176,97 +191,52 @@ def _forced_bets(fields: dict[str, Any], stacks: list[Chips]) -> tuple[Table, tu
 
 def _stated_result(fields: dict[str, Any], stacks: list[Chips], tape: Tape) -> StatedResult | None:
     """The recorded result, if it says more than the play does."""
+    seats = tape.events[-1].state.seats
     if "finishing_stacks" in fields:
         finished = _amounts(fields, "finishing_stacks", len(stacks))
-        nets = [end - start for start, end in zip(stacks, finished, strict=True)]
-    elif "winnings" in fields and any(winnings := _amounts(fields, "winnings", len(stacks))):
-        seats = tape.events[-1].state.seats
-        nets = [won - seat.committed for won, seat in zip(winnings, seats, strict=True)]
+        if _is_unpaid(finished, stacks, tape):
+            return None
+        won = [f - s + seat.committed for f, s, seat in zip(finished, stacks, seats, strict=True)]
+    elif "winnings" in fields and any(won := _amounts(fields, "winnings", len(stacks))):
+        if sum(won) > tape.total_pot:  # the winnings count a bet or blind that nobody matched
+            for refund in (event for event in tape.events if isinstance(event, PotUpdate)):
+                won[refund.chair] -= refund.returned if won[refund.chair] >= refund.returned else 0
     else:
         return None
+
+    # Rounding to cents can leave the winnings a little off the pot; the largest share takes that.
+    rake = to_cents(tape.total_pot - sum(won))
+    if any(amount % CENT for amount in won) and abs(rake) <= CENT * len(won) / 2:
+        rake = ZERO
+    won = [to_cents(amount) if abs(amount) >= CENT else ZERO for amount in won]
+    won[won.index(max(won))] += tape.total_pot - rake - sum(won)
+    nets = [amount - seat.committed for amount, seat in zip(won, seats, strict=True)]
     if tape.end and nets == [result.net for result in tape.end.results]:
         return None
-    if (rake := -sum(nets, ZERO)) < 0:
+    if rake < 0:
         raise HandError("pot_mismatch", "The players finish with more chips than they brought.")
     if rake > tape.total_pot * _MAX_RAKE:
         raise HandError("pot_mismatch", "The result leaves too much of the pot unpaid to be rake.")
     return StatedResult(tuple(StatedNet(chair, net) for chair, net in enumerate(nets)), rake)
 
 
-class _Record:
-    """Follows the action list. PHH writes a check and a call alike, so the bets are tracked."""
+def _is_unpaid(finished: list[Chips], started: list[Chips], tape: Tape) -> bool:
+    """An unfinished hand's finishing stacks are those at the point where the record stops."""
+    last = tape.events[-2 if tape.end else -1]
+    if finished == started and not tape.end and not isinstance(last, Showdown):
+        return True
+    return all(
+        seat.stack - CENT < stack < seat.stack + seat.bet + CENT
+        for stack, seat in zip(finished, last.state.seats, strict=True)
+    )
 
-    def __init__(self, stacks: list[Chips], posts: tuple[Post, ...]) -> None:
-        self.behind = list(stacks)
-        self.bets = [ZERO] * len(stacks)
-        self.holes: dict[int, Cards] = {}
-        self.dealt: list[int] = []  # whose cards were known at the deal
-        self.mucked: set[int] = set()
-        self.boards: list[Cards] = [()]
-        self.actions: list[Action] = []
-        for post in posts:
-            paid = min(post.amount, self.behind[post.chair])
-            self.behind[post.chair] -= paid
-            self.bets[post.chair] += paid if post.type.is_live else ZERO
 
-    def follow(self, words: list[str]) -> None:
-        match words:
-            case []:
-                pass
-            case ["d", "dh", player, cards]:
-                self._see(self._chair(player), cards)
-                self.dealt = list(self.holes)
-            case [player, "sm", cards]:
-                self._see(self._chair(player), cards)
-            case [player, "sm"]:
-                self.mucked.add(self._chair(player))
-            case ["d", "db", cards]:
-                self._deal(parse_cards(cards))
-            case [player, "f"]:
-                self._act(self._chair(player), ActionType.FOLD)
-            case [player, "cc"]:
-                chair = self._chair(player)
-                amount_to = min(max(self.bets), self.bets[chair] + self.behind[chair])
-                if amount_to > self.bets[chair]:
-                    self._act(chair, ActionType.CALL, amount_to)
-                else:
-                    self._act(chair, ActionType.CHECK)
-            case [player, "cbr", amount]:
-                kind = ActionType.RAISE if any(self.bets) else ActionType.BET
-                self._act(self._chair(player), kind, _amount(amount, "actions"))
-            case _:
-                raise ValueError("hold'em has no such action.")
-
-    def _chair(self, player: str) -> int:
-        chair = int(player[1:]) - 1 if re.fullmatch(r"p[0-9]{1,2}", player) else -1
-        if chair not in range(len(self.bets)):
-            raise ValueError("there is no such player.")
-        return chair
-
-    def _see(self, chair: int, text: str) -> None:
-        if text == "-" or "?" in text:
-            return
-        cards, known = parse_cards(text), self.holes.get(chair, ())
-        if len(known) < 2:
-            self.holes[chair] = tuple(dict.fromkeys(known + cards)) if known else cards
-        elif not set(cards) <= set(known):
-            raise ValueError("these are not the cards that were dealt.")
-
-    def _deal(self, cards: Cards) -> None:
-        if len(self.boards[-1]) == 5:
-            # Another run starts from the board as it stood at the last action.
-            shared = BOARD_SIZES[self.actions[-1].phase] if self.actions else 0
-            self.boards.append(self.boards[0][:shared])
-        self.boards[-1] += cards
-        self.bets = [ZERO] * len(self.bets)
-
-    def _act(self, chair: int, kind: ActionType, amount_to: Chips | None = None) -> None:
-        if (phase := _PHASES.get(len(self.boards[0]))) is None:
-            raise ValueError("the board is not a flop, turn or river.")
-        self.actions.append(Action(phase, chair, kind, amount_to))
-        if amount_to is not None:
-            self.behind[chair] -= amount_to - self.bets[chair]
-            self.bets[chair] = amount_to
+def _played_at(fields: dict[str, Any]) -> datetime | None:
+    with suppress(KeyError, TypeError, ValueError, OverflowError, OSError):
+        zone = ZoneInfo(fields["time_zone"]) if "time_zone" in fields else UTC
+        day = datetime(fields["year"], fields["month"], fields["day"], tzinfo=zone)
+        return datetime.combine(day, fields.get("time", time()), zone).astimezone(UTC)
+    return None
 
 
 def _label(value: object) -> str:
@@ -289,7 +259,7 @@ def _amounts(
 
 def _amount(value: object, key: str, *, signed: bool = False) -> Chips:
     try:
-        amount = to_chips(value)
+        amount = exact_amount(value)
     except ValueError as error:
         raise HandError("malformed", f"In {key}, {error}") from error
     if amount < 0 and not signed:

@@ -15,6 +15,7 @@ MAX_HAND_LENGTH = 50_000  # characters; a long real hand has about 4,000
 class Source(StrEnum):
     SPEC = "spec"
     PHH = "phh"
+    OHH = "ohh"
     POKERSTARS = "pokerstars"
     GGPOKER = "ggpoker"
 

@@ -77,6 +77,8 @@ class TableBody(_Body):
     cap: Amount | None = None
     house_chips: Amount = ZERO
     chip: Amount | None = None
+    min_bet: Amount | None = None
+    tournament: bool = False
 
 
 class SeatBody(_Body):
@@ -151,6 +153,7 @@ class HandSpecBody(_Body):
     posts: list[PostBody] | None = Field(None, max_length=MAX_POSTS)
     extra_boards: list[CardList] = Field([], max_length=MAX_SEATS)
     result: ResultBody | None = None
+    unknown_board_cards: int = Field(0, ge=0, le=5)
 
     def to_spec(self) -> HandSpec:
         posts = tuple(Post(**dict(post)) for post in self.posts or ())
@@ -164,6 +167,7 @@ class HandSpecBody(_Body):
             posts=None if self.posts is None else posts,
             straddles=tuple(Post(s.chair, PostType.STRADDLE, s.amount) for s in self.straddles),
             result=self.result.to_result() if self.result else None,
+            unknown_board_cards=self.unknown_board_cards,
         )
 
     def to_hand(self) -> ReadHand:

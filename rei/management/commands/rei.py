@@ -23,7 +23,7 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         actions = parser.add_subparsers(dest="action", required=True)
         replay = actions.add_parser("replay", help="Narrate a hand from a file. Stores nothing.")
-        replay.add_argument("file", type=Path, help="PHH, PokerStars, GGPoker or HandSpec JSON")
+        replay.add_argument("file", type=Path, help="PHH, OHH, PokerStars, GGPoker or HandSpec")
         replay.add_argument("--hand", type=int, help="which hand of the file, from 1")
         replay.add_argument("--hero", help="a name, a chair, or none for a spectator")
         replay.add_argument("--locale", choices=[each.value for each in Locale], default="en")

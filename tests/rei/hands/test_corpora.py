@@ -46,3 +46,9 @@ def test_only_the_edited_cancelled_and_omaha_files_are_refused():
         if isinstance(hand, Rejection)
     }
     assert refused == REFUSED_FILES
+
+
+def test_open_hand_histories_from_two_sites_agree_with_their_pots():
+    hands = [read_one(path.read_text("utf-8")) for path in sorted(HANDS.glob("ohh/*.ohh"))]
+    pots = [(str(hand.tape.total_pot), str(hand.tape.end.rake)) for hand in hands]
+    assert pots == [("0.25", "0.01"), ("0.77", "0.03")]

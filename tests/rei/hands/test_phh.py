@@ -1,9 +1,14 @@
 import random
+from datetime import UTC, datetime
 
 import pokerkit
 import pytest
 
+from rei.domain.narration.bank import Locale
+from rei.domain.narration.moments import View
+from rei.domain.narration.replay import Replay
 from rei.domain.readers import read_hands
+from rei.resources import narrator_for
 from rei.samples import samples
 from tests.rei.hands.builders import nets, read_one, rejection
 
@@ -89,3 +94,91 @@ def test_one_broken_table_does_not_cost_the_other_hands():
     hands = list(read_hands(f"[1]\n{SPLIT}\n[2]\n{SPLIT[:-9]}\n[3]\n{SPLIT}"))
     outcomes = [(hand.source_id, getattr(hand, "code", None)) for hand in hands]
     assert outcomes == [("1", None), ("2", "malformed"), ("3", None)]
+
+
+def phh(actions, stacks="[200, 200]", more="", blinds="[1, 2]", min_bet=2):
+    """Heads-up, `p2` has the button and the small blind."""
+    return f"""variant = 'NT'
+antes = [0, 0]
+blinds_or_straddles = {blinds}
+min_bet = {min_bet}
+starting_stacks = {stacks}
+actions = {actions.split(", ")}
+{more}"""
+
+
+@pytest.mark.parametrize(
+    ("actions", "winnings", "expected"),
+    [
+        ("p2 f", [3, 0], [1, -1]),
+        ("p2 f", [2, 0], [1, -1]),
+        ("p2 cbr 6, p1 f", [0, 8], [-2, 2]),
+        ("p2 cbr 6, p1 f", [0, 7.8], [-2, 1.8]),
+    ],
+)
+def test_winnings_may_count_what_nobody_matched(actions, winnings, expected):
+    assert nets(read_one(phh(actions, more=f"winnings = {winnings}")).tape) == expected
+
+
+@pytest.mark.parametrize("stacks", [[198, 194], [200, 200]])
+def test_an_unfinished_hand_may_give_the_stacks_where_it_stops(stacks):
+    tape = read_one(phh("p2 cbr 6", more=f"finishing_stacks = {stacks}")).tape
+    assert (tape.end, tape.total_pot) == (None, 8)
+
+
+def test_fractions_of_a_cent_are_rounded_and_an_all_in_stays_one():
+    actions = (
+        "d dh p1 AsAh, d dh p2 KsKh, p2 cbr 4.125, p1 cc, d db 2c7d9h, p1 cbr 6.128, p2 cc, "
+        "d db Js, d db 3c"
+    )
+    tape = read_one(phh(actions, "[10.253, 50]", "finishing_stacks = [20.506, 39.747]")).tape
+    assert (nets(tape), tape.end.rake) == ([10.25, -10.25], 0)
+
+
+def test_a_pot_split_into_half_cents_still_adds_up():
+    text = SPLIT.replace("[1, 2, 0]", "[0.01, 2, 0]") + "finishing_stacks = [49.99, 2.005, 2.005]"
+    assert sorted(nets(read_one(text).tape)) == [-0.01, 0, 0.01]
+
+
+def test_blinds_under_a_cent_are_refused_with_what_to_do():
+    assert "smaller unit" in rejection(phh("p2 f", blinds="[0.001, 0.002]")).detail
+
+
+def test_a_bet_may_be_as_small_as_min_bet():
+    actions = "p2 cc, p1 cc, d db 2c7d9h, p1 cbr 1, p2 f"
+    assert nets(read_one(phh(actions, min_bet=1)).tape) == [2, -2]
+    assert rejection(phh(actions)).code == "illegal_action"
+
+
+@pytest.mark.parametrize(("flop", "known"), [("??????", 0), ("2c??9h", 0), ("2c7d9h", 3)])
+def test_unknown_board_cards_are_played_face_down_and_settle_nothing(flop, known):
+    actions = (
+        f"d dh p1 AsAh, d dh p2 KsKh, p2 cc, p1 cc, d db {flop}, p1 cbr 4, p2 cc, d db ??, "
+        "p1 cc, p2 cc, d db 3c, p1 cbr 10, p2 cc"
+    )
+    assert read_one(phh(actions)).tape.end is None
+    tape = read_one(phh(actions, more="finishing_stacks = [184, 216]")).tape
+    assert (nets(tape), len(tape.end.state.board)) == ([-16, 16], known)
+    replay = Replay.of(tape, 0)
+    for step, spot in enumerate(replay.spots):
+        for view in View:
+            briefing = replay.narrate(narrator_for(Locale.EN), step, view)
+            assert briefing.lite.key_line
+            assert spot.street not in ("TURN", "RIVER") or briefing.facts.made_hand is None
+
+
+@pytest.mark.parametrize("shown", ["As", "As??", "??As"])
+def test_a_half_shown_hand_is_not_known(shown):
+    hand = read_one(phh(f"d dh p1 ????, d dh p2 ????, p2 f, p1 sm {shown}"))
+    assert (hand.spec.seats[0].hole, nets(hand.tape)) == ((), [1, -1])
+
+
+def test_two_halves_make_a_hand():
+    hand = read_one(phh("d dh p1 As??, d dh p2 ????, p2 f, p1 sm ??Kd"))
+    assert [str(card) for card in hand.spec.seats[0].hole] == ["As", "Kd"]
+
+
+def test_the_date_and_time_are_read_in_their_zone():
+    when = "year = 2024\nmonth = 7\nday = 1\ntime = 20:30:00\ntime_zone = 'Asia/Tokyo'"
+    played_at = read_one(phh("p2 f", more=when)).played_at
+    assert played_at == datetime(2024, 7, 1, 11, 30, tzinfo=UTC)

@@ -3,6 +3,7 @@ from decimal import Decimal
 
 import pytest
 
+from rei.domain.hand import HandError
 from rei.domain.readers import ReadHand, read_hands
 from rei.samples import samples
 from tests.rei.hands.builders import nets_by_name, read_one, rejection
@@ -53,7 +54,39 @@ def test_a_cash_hand_keeps_its_number_currency_time_and_hero():
 
 
 def test_tournament_chips_have_no_currency():
-    assert read_one(TOURNAMENT.replace("Freeroll ", "$10+$1 USD")).currency == ""
+    hand = read_one(TOURNAMENT.replace("Freeroll ", "$10+$1 USD"))
+    assert (hand.currency, hand.spec.table.tournament) == ("", True)
+    assert not read_one(CASH).spec.table.tournament
+
+
+def test_a_second_run_keeps_the_order_of_the_first_flop():
+    flop = " ".join(map(str, read_one(GG).spec.board[:3]))
+    first, _, rest = GG.partition(flop)
+    reordered = first + flop + rest.replace(flop, " ".join(reversed(flop.split())))
+    assert reordered != GG
+    assert read_one(reordered).spec == read_one(GG).spec
+
+
+@pytest.mark.parametrize(
+    ("first_line", "site"),
+    [
+        ("Full Tilt Poker Game #7: Table Oak - $1/$2 - No Limit Hold'em", "Full Tilt"),
+        ("#Game No : 7\n***** 888poker Hand History for Game 7 *****", "888poker"),
+        ("***** Hand History for Game 7 *****", "partypoker"),
+        ("Winamax Poker - CashGame - HandId: #7-1-2 - Holdem no limit (1€/2€)", "Winamax"),
+        ("Ignition Hand #7 TBL#1 HOLDEM No Limit - 2020-01-01 10:00:00", "Ignition"),
+        ("Hand #7 - Holdem(No Limit) - $1/$2 - 2020/01/01 10:00:00 UTC", "Winning Poker"),
+        ('<?xml version="1.0"?>\n<session sessioncode="7">', "iPoker"),
+    ],
+)
+def test_another_sites_format_is_named_with_the_way_to_convert_it(first_line, site):
+    try:
+        refusal = rejection(f"{first_line}\nSeat 1: A ($100)\n*** SUMMARY ***\n")
+    except HandError as error:
+        refusal = error
+    assert refusal.code == "unknown_format"
+    assert site in refusal.detail
+    assert "Open Hand History" in refusal.detail
 
 
 @pytest.mark.parametrize(
@@ -74,6 +107,25 @@ def test_tournament_chips_have_no_currency():
         ("PokerStars Hand", "```\nPokerStars Hand"),
         ("($0.50/$1.00 USD)", "($5/$10 USD)"),
         ("6-max", "6-max (Play Money)"),
+        ("Hold'em No Limit", "No Limit Texas Hold'em"),
+        ("Hold'em No Limit", "Texas Holdem (No-Limit)"),
+        ("Hold'em No Limit ($0.50/$1.00 USD)", "NL Hold'em $0.5/$1"),
+        ("#1001:", "# 1001 -"),
+        ("6-max Seat #4 is the button", "6-Max (Real Money) seat 4 is the Button."),
+        (" in chips)", " In Chips )"),
+        (" ($", "( $"),
+        ("posts small blind $0.50", "Posts the Small Blind of $0.50."),
+        (": posts big blind $1", " posts BB [$1]"),
+        (": folds", " Folds"),
+        ("raises $1.50 to", "Raises To"),
+        ("*** HOLE CARDS ***", "** Pre-Flop **"),
+        ("*** TURN *** [Qd 9s 4c]", "*** Turn ***"),
+        ("[Qd 9s 4c] [2h]", "[4c, Qd, 9s] [2h]"),
+        ("Vector collected $94.50 from pot", "Vector: Collected ($94.50)"),
+        ("Total pot $97.50 | Rake $3", "Total Pot: $97.50, rake: $3"),
+        ("Total pot $97.50 | Rake $3", "Total pot ($97.50)\nRake ($3)"),
+        ("| Rake $3", "| Rake $2 | Jackpot $1 | Tax $0.30"),
+        ("| Rake $3", "| Rake $2 | Jackpot $0.70 | Tax $0.30"),
         ("PokerStars Hand", "Your last hands\n\n*********** # 1 **************\nPokerStars Hand"),
     ],
 )

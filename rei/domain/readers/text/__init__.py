@@ -1,12 +1,13 @@
-"""Hand histories as PokerStars and GGPoker write them, in English."""
+"""Hand histories as PokerStars, GGPoker and converters write them, in English."""
 
 import re
 from collections.abc import Iterator
 
 from rei.domain.engine import play
 from rei.domain.hand import HandError
+from rei.domain.readers.assemble import assemble
+from rei.domain.readers.other_sites import other_site_error
 from rei.domain.readers.records import ReadHand, Rejection, check_length
-from rei.domain.readers.text.assemble import assemble
 from rei.domain.readers.text.header import HAND_START, read_header, site_of
 from rei.domain.readers.text.transcript import Transcript
 
@@ -47,17 +48,19 @@ def _hand_starts(text: str) -> Iterator[re.Match[str]]:
 
 
 def _read_hand(start: re.Match[str], body: str) -> ReadHand:
+    if start["other"] and (error := other_site_error(start[0])):
+        raise error
     check_length(body.rstrip())
     first, *lines = (line.strip()[:_MAX_LINE_LENGTH] for line in body.split("\n"))
     if "Hand cancelled" in lines:
         raise HandError("cancelled_hand", "The site cancelled this hand.")
     header = read_header(first)
-    transcript = Transcript(header.bb)
+    transcript = Transcript(header.table)
     for line in filter(None, lines):
         try:
             transcript.read(line)
         except ValueError as error:
             raise HandError("malformed", f"Cannot read the line {line!r:.100}: {error}") from error
-    spec = assemble(header, transcript)
+    spec = assemble(transcript)
     tape = play(spec)
     return ReadHand(site_of(start), start["number"], spec, tape, header.currency, header.played_at)

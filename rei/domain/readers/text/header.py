@@ -2,17 +2,16 @@
 
 import re
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, tzinfo
 from zoneinfo import ZoneInfo
 
-from rei.domain.hand import HandError
-from rei.domain.money import Chips
+from rei.domain.hand import MAX_SEATS, HandError, Table
 from rei.domain.readers.records import Source
 from rei.domain.readers.text.amounts import MONEY, parse_money
 
 HAND_START = re.compile(
-    r"(?:(?P<stars>PokerStars(?:\.[a-z]{2,3})?(?: [a-z]{2,10}){0,3}?)|(?:GG)?Poker) "
-    r"(?:Hand|Game) #(?P<number>[a-z0-9-]{1,40}) ?:",
+    r"(?:(?P<stars>PokerStars(?:\.[a-z]{2,3})?(?: [a-z]{2,10}){0,3}?)|(?:GG)?Poker"
+    r"|(?P<other>Full ?Tilt ?Poker)) {1,2}(?:Hand|Game) ?# ?(?P<number>[a-z0-9-]{1,40}) ?(?::|- )",
     re.IGNORECASE,
 )
 
@@ -20,8 +19,10 @@ _CLUB_NAME = re.compile(r"\{.*\}")
 # A tournament's title is free text, which can name any game. Its own game comes last.
 _TOURNAMENT_TITLE = re.compile(r"Tournament #\d+,(.*?) - (?:Match Round|Level)", re.IGNORECASE)
 _GAME_WORDS = 5
+_NO_LIMIT = r"(?:No[ -]?Limit|\bNL\b)"
 _NO_LIMIT_HOLDEM = re.compile(
-    r"Hold.{0,3}em\s+No[ -]Limit|No[ -]Limit\s+Hold.{0,3}em|\bNLHE?\b", re.I
+    rf"Hold.{{0,3}}em[\s(,-]+{_NO_LIMIT}|{_NO_LIMIT}[\s),-]+(?:Texas )?Hold.{{0,3}}em|\bNLHE?\b",
+    re.IGNORECASE,
 )
 # These can stand beside the words above, as in "Mixed NLH/PLO (Omaha Pot Limit)".
 _OTHER_GAME = re.compile(
@@ -36,18 +37,22 @@ _GAME = re.compile(
     re.IGNORECASE,
 )
 _STAKES = re.compile(rf"[(,] ?({MONEY}) ?/ ?({MONEY})")
+# Converters can leave out the brackets. A date has a third part.
+_BARE_STAKES = re.compile(rf" ({MONEY}) ?/ ?({MONEY})(?= |$)")
 _CAP = re.compile(rf"({MONEY}) Cap\b", re.IGNORECASE)
 _CURRENCY_CODE = re.compile(r"\b([A-Z]{3})\)")
 _CURRENCY_SIGNS = {"$": "USD", "€": "EUR", "£": "GBP", "₹": "INR"}
 _TIME = re.compile(r"(\d{4})[/-](\d\d?)[/-](\d\d?)[ -]+(\d\d?):(\d\d):(\d\d)(?: \(?([A-Z]{2,4}))?")
-_ZONES = {"ET": ZoneInfo("America/New_York"), "UTC": UTC, "GMT": UTC, None: UTC}
+_ZONES: dict[str | None, tzinfo] = {
+    **dict.fromkeys(("ET", "EST", "EDT"), ZoneInfo("America/New_York")),
+    **dict.fromkeys(("UTC", "GMT", None), UTC),
+    **dict.fromkeys(("CET", "CEST"), ZoneInfo("Europe/Paris")),
+}
 
 
 @dataclass(frozen=True, slots=True)
 class Header:
-    sb: Chips
-    bb: Chips
-    cap: Chips | None
+    table: Table
     currency: str
     played_at: datetime | None
 
@@ -65,16 +70,21 @@ def read_header(line: str) -> Header:
         named = _OTHER_GAME.search(words) or _GAME.search(words)
         game = named[0] if named else "another game"
         raise HandError("unsupported_variant", f"This is {game}; only no-limit hold'em is read.")
-    if not (all_stakes := list(_STAKES.finditer(line))):
+    if not (all_stakes := list(_STAKES.finditer(line)) or list(_BARE_STAKES.finditer(line))):
         raise HandError("malformed", "The first line gives no blinds.")
     # A time in brackets is no match, and a tournament's name comes before its level.
     stakes = all_stakes[-1]
     cap, code = _CAP.search(line, stakes.end()), _CURRENCY_CODE.search(line, stakes.end())
     sign = stakes[2][0]
-    return Header(
+    table = Table(
+        max_players=MAX_SEATS,
         sb=parse_money(stakes[1]),
         bb=parse_money(stakes[2]),
         cap=parse_money(cap[1]) if cap else None,
+        tournament="tournament #" in line.lower(),
+    )
+    return Header(
+        table=table,
         currency=code[1] if code and not sign.isdigit() else _CURRENCY_SIGNS.get(sign, ""),
         played_at=_played_at(line),
     )
@@ -82,7 +92,7 @@ def read_header(line: str) -> Header:
 
 def _played_at(line: str) -> datetime | None:
     """PokerStars adds Eastern time after a local one; GGPoker names no zone."""
-    for time in _TIME.finditer(line):
+    for time in reversed(list(_TIME.finditer(line))):
         if time[7] in _ZONES:
             year, month, day, hour, minute, second = map(int, time.groups()[:6])
             try:

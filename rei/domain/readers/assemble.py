@@ -1,7 +1,8 @@
-"""Turns a transcript into a `HandSpec`, once its sums agree with its own stated pot."""
+"""Turns a hand's log into a `HandSpec`, once its sums agree with its own stated pot."""
+
+from dataclasses import replace
 
 from rei.domain.hand import (
-    MAX_SEATS,
     HandError,
     HandSpec,
     Phase,
@@ -13,11 +14,10 @@ from rei.domain.hand import (
     Table,
 )
 from rei.domain.money import ZERO, Chips, format_chips
-from rei.domain.readers.text.header import Header
-from rei.domain.readers.text.transcript import SeatRecord, Transcript
+from rei.domain.readers.log import HandLog, SeatRecord
 
 
-def assemble(header: Header, hand: Transcript) -> HandSpec:
+def assemble(hand: HandLog) -> HandSpec:
     if hand.total_pot is None:
         raise HandError("incomplete_hand", "The hand is cut off before its summary and total pot.")
     if hand.button is None:
@@ -34,7 +34,7 @@ def assemble(header: Header, hand: Transcript) -> HandSpec:
         Seat(e.chair, e.name, e.stack, e.hole, is_hero=e is hero, mucks=_mucks(e)) for e in entries
     )
     return HandSpec(
-        table=_table(header, hand, entries, button),
+        table=_table(hand, entries, button),
         dealer_chair=button,
         seats=seats,
         actions=tuple(hand.actions),
@@ -54,25 +54,25 @@ def _mucks(entry: SeatRecord) -> bool:
     return not (entry.folded or entry.showed or entry.collected or entry.won_in_summary)
 
 
-def _table(header: Header, hand: Transcript, entries: list[SeatRecord], button: int) -> Table:
+def _table(hand: HandLog, entries: list[SeatRecord], button: int) -> Table:
     antes = [post.amount for post in hand.posts if post.type is PostType.ANTE]
     last_chair = max(button, *(entry.chair for entry in entries))
     # The blind that was posted in full is the one that was played, whatever the header says.
     with_chips = {entry.chair for entry in entries if entry.staked < entry.stack}
     posted = {post.type: post.amount for post in hand.posts if post.chair in with_chips}
-    bb = posted.get(PostType.BIG_BLIND, header.bb)
-    return Table(
-        max_players=max(hand.max_players or MAX_SEATS, last_chair + 1),
-        sb=min(posted.get(PostType.SMALL_BLIND, header.sb), bb),
+    bb = posted.get(PostType.BIG_BLIND, hand.table.bb)
+    return replace(
+        hand.table,
+        max_players=max(hand.table.max_players, last_chair + 1),
+        sb=min(posted.get(PostType.SMALL_BLIND, hand.table.sb), bb),
         bb=bb,
         ante=max(antes) if len(antes) > 1 else ZERO,
         bb_ante=antes[0] if len(antes) == 1 else ZERO,
-        cap=header.cap,
         house_chips=hand.house_chips,
     )
 
 
-def _button(hand: Transcript, entries: list[SeatRecord], stated: int) -> int:
+def _button(hand: HandLog, entries: list[SeatRecord], stated: int) -> int:
     """When a table has just shrunk or grown, the stated button may not be the last to act."""
     small = [post.chair for post in hand.posts if post.type is PostType.SMALL_BLIND]
     chairs = [entry.chair for entry in entries]
@@ -83,7 +83,7 @@ def _button(hand: Transcript, entries: list[SeatRecord], stated: int) -> int:
     return stated
 
 
-def _unprinted_big_blind(hand: Transcript, entries: list[SeatRecord], button: int) -> list[Post]:
+def _unprinted_big_blind(hand: HandLog, entries: list[SeatRecord], button: int) -> list[Post]:
     """A big blind who is all-in for the ante posts nothing, but the action still starts there."""
     blinds = {post.type: post.chair for post in hand.posts}
     if PostType.BIG_BLIND in blinds:
@@ -96,7 +96,7 @@ def _unprinted_big_blind(hand: Transcript, entries: list[SeatRecord], button: in
     return [Post(entry.chair, PostType.BIG_BLIND, ZERO) for entry in all_in[:1]]
 
 
-def _result(hand: Transcript, entries: list[SeatRecord], total_pot: Chips) -> StatedResult:
+def _result(hand: HandLog, entries: list[SeatRecord], total_pot: Chips) -> StatedResult:
     paid = {entry.chair: entry.staked - entry.returned for entry in entries}
     if sum(paid.values(), hand.house_chips) > total_pot and not any(e.returned for e in entries):
         chair, uncalled = _uncalled_bet(hand, paid)
@@ -112,8 +112,8 @@ def _result(hand: Transcript, entries: list[SeatRecord], total_pot: Chips) -> St
         forfeited = won - entry.collected if entry.sold_pot else ZERO
         nets.append(StatedNet(entry.chair, won - paid[entry.chair], entry.cash_out - forfeited))
         rake -= won
-    # GGPoker lists its jackpot drop beside the rake, and not always as part of the pot.
-    if rake not in (sum(hand.fees), sum(hand.fees[:1])):
+    # GGPoker's jackpot drop is not always part of the pot, and its tax can be part of the rake.
+    if not {rake, rake - hand.tax} & {sum(hand.fees), sum(hand.fees[:1])}:
         detail = (
             f"Winnings of {format_chips(total_pot - rake)} and rake of "
             f"{format_chips(sum(hand.fees, ZERO))} do not make the stated pot of "
@@ -122,10 +122,12 @@ def _result(hand: Transcript, entries: list[SeatRecord], total_pot: Chips) -> St
     return StatedResult(tuple(nets), rake)
 
 
-def _uncalled_bet(hand: Transcript, paid: dict[int, Chips]) -> tuple[int, Chips]:
-    """Older histories leave it out of the pot without a line to say so."""
+def _uncalled_bet(hand: HandLog, paid: dict[int, Chips]) -> tuple[int, Chips]:
+    """Open Hand History and older text leave it out of the pot without saying so."""
     live = dict(paid)
+    all_ante = {post.chair for post in hand.posts if post.type is PostType.ANTE} == paid.keys()
     for post in hand.posts:
-        live[post.chair] -= ZERO if post.type.is_live else post.amount
+        if post.type is PostType.DEAD or (post.type is PostType.ANTE and not all_ante):
+            live[post.chair] -= post.amount
     second, top = sorted(live, key=live.__getitem__)[-2:]
     return top, live[top] - live[second]
