@@ -58,22 +58,22 @@ class BatchView(ApiView):
                 events[index] = parse(schemas.EventRequest, item, max_size=schemas.MAX_EVENT_SIZE)
             except APIException as error:
                 results[index] = error
-        answered = operations.analyze_many(self.caller, list(events.values()))
+        wait_ms = max([batch.wait_ms, *(event.wait_ms or 0 for event in events.values())])
+        answered = operations.analyze_many(self.caller, list(events.values()), wait_ms)
         results.update(zip(events, answered, strict=True))
-        _wait_for_model(results, batch.wait_ms)
+        if wait_ms:
+            _wait_for_model(results, wait_ms)
         return Response({"results": [_item(results[index]) for index in range(len(results))]})
 
 
 def _wait_for_model(results: dict[int, Result | APIException], wait_ms: int) -> None:
-    """Wait as long as the batch or any of its events allows, then read the pending ones again."""
     pending = {
         index: result.pending
         for index, result in results.items()
         if isinstance(result, Result) and result.pending
     }
-    if wait_ms := max([wait_ms, *(job.wait_ms for job in pending.values())]):
-        jobs.wait([job.id for job in pending.values()], wait_ms)
-        results.update((index, job.poll()) for index, job in pending.items())
+    jobs.wait([job.id for job in pending.values()], wait_ms)
+    results.update((index, job.poll()) for index, job in pending.items())
 
 
 def _item(result: Result | APIException) -> Any:

@@ -15,7 +15,7 @@ from emotion.domain.rulebook import Rulebook
 from emotion.models import Event
 from emotion.schemas import EventRequest
 from emotion.services import recording
-from emotion.services.answers import Answer, Row, answer_of
+from emotion.services.answers import Answer, Row, answer_of, history_of
 from emotion.services.rulebooks import rulebook_of
 from emotion.services.submissions import Submission
 
@@ -27,7 +27,10 @@ def analyze(caller: Caller, event: EventRequest) -> Result:
     return result
 
 
-def analyze_many(caller: Caller, events: Sequence[EventRequest]) -> list[Result | APIException]:
+def analyze_many(
+    caller: Caller, events: Sequence[EventRequest], wait_ms: int = 0
+) -> list[Result | APIException]:
+    """`wait_ms` replaces each event's own."""
     book = rulebook_of(caller.game)
     results: dict[int, Result | APIException] = {}
     accepted: dict[int, Submission] = {}
@@ -43,7 +46,7 @@ def analyze_many(caller: Caller, events: Sequence[EventRequest]) -> list[Result 
         if caller.player_id and not (own and own.pk == row["player_id"]):
             results[index] = Conflict("This event_id is already in use.", "event_id_taken")
         else:
-            results[index] = _result(row, events[index].wait_ms or 0)
+            results[index] = _result(row, wait_ms or events[index].wait_ms or 0)
     return [results[index] for index in range(len(events))]
 
 
@@ -66,9 +69,15 @@ def _result(row: Row, wait_ms: int = 0) -> Result:
     answer = answer_of(row)
     if row["refinement"] != Job.Status.PENDING:
         return Result(answer)
-    return Result(answer, PendingJob(row["job_id"], partial(_poll, answer), wait_ms))
+    poll = _answer_again if wait_ms else _stored_event
+    return Result(answer, PendingJob(row["job_id"], partial(poll, answer), wait_ms))
 
 
-def _poll(earlier: Answer) -> Result:
+def _answer_again(earlier: Answer) -> Result:
     row = Event.objects.filter(pk=earlier["id"]).values().first()
     return _result(dict(row)) if row else Result(earlier)  # erased meanwhile
+
+
+def _stored_event(earlier: Answer) -> Result:
+    stored = history_of(Event.objects.filter(pk=earlier["id"]).select_related("player"))
+    return Result(stored[0] if stored else earlier)

@@ -9,19 +9,24 @@ from django.http import HttpRequest, HttpResponse
 from django.views import csrf, defaults
 
 from agl.core.api.cors import is_api
-from agl.core.api.errors import refusal
+from agl.core.api.errors import UNKNOWN_HOST, refusal
+from agl.site.stream import routing
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if isinstance(exception, DisallowedHost):
-        advice = "Add this host name to AGL_ALLOWED_HOSTS."
-        return refusal(400, "invalid_host", advice) if is_api(request) else _plain(400, advice)
+        if is_api(request):
+            return refusal(400, "invalid_host", UNKNOWN_HOST)
+        return _plain(400, UNKNOWN_HOST)
     return defaults.bad_request(request, exception)
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     if not is_api(request):
         return defaults.page_not_found(request, exception)
+    if request.path_info == routing.PATH:
+        advice = "This is a WebSocket. It needs `agl serve`, and a proxy that passes Upgrade on."
+        return refusal(426, "upgrade_required", advice)
     hint = " Routes have no trailing slash." if request.path_info.endswith("/") else ""
     return refusal(404, "not_found", f"There is no such route.{hint}")
 

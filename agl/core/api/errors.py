@@ -1,9 +1,9 @@
 """Every error is `{"type", "errors": [{"code", "detail", "attr"}]}`."""
 
 import logging
-from typing import Literal
+from typing import Any, Literal
 
-from django.core.exceptions import RequestDataTooBig, SuspiciousOperation
+from django.core.exceptions import DisallowedHost, RequestDataTooBig, SuspiciousOperation
 from django.db import InterfaceError, OperationalError, connection
 from django.http import HttpResponse, UnreadablePostError
 from drf_standardized_errors.formatter import flatten_errors
@@ -13,6 +13,9 @@ from rest_framework import exceptions, status
 from rest_framework.response import Response
 
 logger = logging.getLogger(__name__)
+
+UNKNOWN_HOST = "Add this host name to AGL_ALLOWED_HOSTS."
+NO_CONTEXT: Any = {}
 
 
 class ErrorItem(BaseModel):
@@ -35,6 +38,16 @@ class TooLarge(exceptions.APIException):
 class Conflict(exceptions.APIException):
     status_code = status.HTTP_409_CONFLICT
     default_code = "conflict"
+
+
+class SignInTimeout(exceptions.APIException):
+    status_code = status.HTTP_408_REQUEST_TIMEOUT
+    default_code = "sign_in_timeout"
+
+
+class TooManySockets(exceptions.APIException):
+    status_code = status.HTTP_429_TOO_MANY_REQUESTS
+    default_code = "too_many_sockets"
 
 
 class DatabaseUnavailable(exceptions.APIException):
@@ -71,6 +84,8 @@ class ErrorHandler(ExceptionHandler):
             return DatabaseUnavailable()
         if isinstance(exc, RequestDataTooBig):
             return TooLarge()
+        if isinstance(exc, DisallowedHost):
+            return exceptions.ParseError(UNKNOWN_HOST, "invalid_host")
         if isinstance(exc, SuspiciousOperation | UnreadablePostError):
             return exceptions.ParseError(str(exc))
         return super().convert_known_exceptions(exc)
@@ -81,6 +96,19 @@ class ErrorHandler(ExceptionHandler):
     def report_exception(self, exc: exceptions.APIException, response: Response) -> None:
         if not isinstance(exc, DatabaseUnavailable):
             super().report_exception(exc, response)
+
+
+def as_api_error(error: Exception) -> exceptions.APIException:
+    """What a view would answer for this error. One that nobody expected is logged."""
+    handler = ErrorHandler(error, NO_CONTEXT)
+    known = handler.convert_known_exceptions(error)
+    if not isinstance(known, exceptions.APIException):
+        logger.error("Internal server error", exc_info=error)
+    return handler.convert_unhandled_exceptions(known)
+
+
+def error_body(error: exceptions.APIException) -> dict[str, object]:
+    return ErrorHandler(error, NO_CONTEXT).format_exception(error)
 
 
 def _discard_broken_connections() -> None:

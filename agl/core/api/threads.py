@@ -8,7 +8,9 @@ from typing import TypeVar, TypeVarTuple
 from weakref import WeakValueDictionary
 
 from django.conf import settings
+from django.db import close_old_connections
 
+from agl.core.api.errors import as_api_error
 from agl.core.keys import TOKEN_PREFIX
 
 Arguments = TypeVarTuple("Arguments")
@@ -24,6 +26,22 @@ def run_in_thread(
     function: Callable[[*Arguments], Result], *arguments: *Arguments
 ) -> asyncio.Future[Result]:
     return asyncio.get_running_loop().run_in_executor(_pool, function, *arguments)
+
+
+def call_django(
+    function: Callable[[*Arguments], Result], *arguments: *Arguments
+) -> asyncio.Future[Result]:
+    """Run it as a view would be: it raises only APIException, and gives its connection back."""
+
+    def call() -> Result:
+        try:
+            return function(*arguments)
+        except Exception as error:
+            raise as_api_error(error) from None
+        finally:
+            close_old_connections()
+
+    return run_in_thread(call)
 
 
 def share_of_threads(secret: str) -> AbstractAsyncContextManager[None]:

@@ -23,7 +23,8 @@ MIN_IDLE_SECONDS = 1
 MAX_HEADER_BYTES = 64 * 1024
 MAX_PIPELINED_REQUESTS = 1000
 MAX_UNSENT_BYTES = 4 * 1024 * 1024
-MAX_FRAGMENTS = 10_000
+#: More than one read from the network can hold, unless they are too short to be requests.
+MAX_UNREAD_FRAMES = 10_000
 
 
 def connection_limit(workers: int) -> int:
@@ -105,7 +106,7 @@ class WebSocketConnection(DropsSlowReaders, WebSocketsSansIOProtocol):
         super().data_received(data)
         # Pings and empty fragments never reach the application, so its limits miss them.
         unsent = self.transport.get_write_buffer_size()
-        if unsent > MAX_UNSENT_BYTES or len(self.frames) > MAX_FRAGMENTS:
+        if unsent > MAX_UNSENT_BYTES or len(self.frames) + self.queue.qsize() > MAX_UNREAD_FRAMES:
             self.transport.abort()
 
 
