@@ -11,6 +11,7 @@ parser.add_argument("measures", nargs="*", help=f"any of {', '.join(MEASURES)}; 
 parser.add_argument("--seconds", type=int, default=5, help="of each run")
 parser.add_argument("--rounds", type=int, default=3, help="runs behind each median")
 parser.add_argument("--soak-minutes", type=float, default=10)
+parser.add_argument("--against", metavar="AGL", help="another version's `agl` command, to compare")
 options = parser.parse_args()
 if unknown := set(options.measures) - set(MEASURES):
     parser.error(f"no such measure: {', '.join(unknown)}")

@@ -5,25 +5,22 @@ import threading
 import time
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from functools import partial
 from itertools import count
 from statistics import median
 
 import requests
 
-from benchmarks import filling, loads
+from benchmarks import filling, loads, stream
 from benchmarks.loads import drive
 from benchmarks.stack import resident_megabytes
 from tests.rei.hands.cardroom import printed_file
 from tests.support.claude import Reply
 from tests.support.deployment import call
 
-EMOTION_LOADS = {
-    loads.SINGLE.name: "≥ 0.3×",
-    loads.NAMED_SINGLE.name: "",
-    loads.BATCH.name: "≥ 4×",
-    loads.NAMED_BATCH.name: "≥ 2×",
-}
+SOCKET = "Single events with ids over the socket"
+TARGETS = {SOCKET: "≥ 1×", loads.BATCH.name: "≥ 3×"}
 WAITING_CLIENTS = 24
 CALL_SECONDS = 5
 JOBS = HANDS = 1000
@@ -40,7 +37,7 @@ STAFF_PAGES = [
 
 
 def interleaved(runs, rounds):
-    """Each run's median. Taking turns spreads the machine's moods over all of them."""
+    """Each run's median. They take turns, so that a slow minute affects them all alike."""
     figures = defaultdict(list)
     for _ in range(rounds):
         for name, run in runs.items():
@@ -48,7 +45,7 @@ def interleaved(runs, rounds):
     return {name: median(values) for name, values in figures.items()}
 
 
-def rate_of(load, url, site, seconds, connections=16, *, emptied=False):
+def rate_of(load, url, site, seconds, connections=16, *, emptied=False, drive=drive):
     def run():
         if emptied:  # or one run would pay for vacuuming and checkpointing what the last one wrote
             site.rows("TRUNCATE emotion_event CASCADE")
@@ -62,20 +59,29 @@ def rate_of(load, url, site, seconds, connections=16, *, emptied=False):
 
 
 def throughput(stack, options):
-    with stack.site() as site, stack.baseline() as baseline:
+    with stack.site() as site, stack.baseline() as baseline, ExitStack() as others:
         web = site.serve()
-        runs = {loads.BASELINE.name: rate_of(loads.BASELINE, baseline, site, options.seconds)}
+        rate = partial(rate_of, seconds=options.seconds, emptied=True)
+        runs = {loads.BASELINE.name: rate(loads.BASELINE, baseline, site)}
+        runs[SOCKET] = rate(loads.NAMED_SINGLE, web.url, site, connections=256, drive=stream.drive)
         for load in (loads.SINGLE, loads.NAMED_SINGLE, loads.BATCH, loads.NAMED_BATCH):
-            runs[load.name] = rate_of(load, web.url, site, options.seconds, emptied=True)
+            runs[load.name] = rate(load, web.url, site)
+        if options.against:
+            other = others.enter_context(stack.site(command=[options.against]))
+            runs["Single events, the other version"] = rate(loads.SINGLE, other.serve().url, other)
         rates = interleaved(runs, options.rounds)
-        yardstick = rates.pop(loads.BASELINE.name)
-        yield "Baseline, requests a second", f"{yardstick:,.0f}", ""
-        for name, rate in rates.items():
-            yield (
-                f"{name}, events a second",
-                f"{rate:,.0f} ({rate / yardstick:.2f}×)",
-                EMOTION_LOADS[name],
-            )
+        baseline_rate = rates.pop(loads.BASELINE.name)
+        yield "Baseline, requests a second", f"{baseline_rate:,.0f}", ""
+        for name, each in rates.items():
+            figure = f"{each:,.0f} ({each / baseline_rate:.2f}×)"
+            yield f"{name}, events a second", figure, TARGETS.get(name, "")
+
+        def median_ms(send):
+            return send(loads.NAMED_SINGLE, web.url, site.key, options.seconds, 1).median_ms
+
+        runs = {"HTTP": partial(median_ms, drive), "the socket": partial(median_ms, stream.drive)}
+        for name, milliseconds in interleaved(runs, options.rounds).items():
+            yield f"One event at a time over {name}, median ms", f"{milliseconds:.2f}", ""
 
         site.rows("TRUNCATE emotion_event CASCADE")
         for load in (loads.UNCACHED, loads.SINGLE):

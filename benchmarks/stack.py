@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from tests.support.claude import StandIn
-from tests.support.deployment import Production
+from tests.support.deployment import AGL, Production
 from tests.support.servers import Postgres, Redis, eventually, free_port, is_listening
 
 
@@ -20,32 +20,26 @@ class Stack(ExitStack):
         return self
 
     @contextmanager
-    def site(self, *, with_model=False):
+    def site(self, *, with_model=False, command=AGL):
         """A new installation with one game. Start its processes with `serve` and `worker`."""
         env = {"DATABASE_URL": self.postgres.url(self.postgres.new_database())}
         if with_model:
             env |= {"AGL_ANTHROPIC_API_KEY": "test-key", "AGL_ANTHROPIC_BASE_URL": self.model.url}
         with (
             tempfile.TemporaryDirectory() as folder,
-            Production(folder, REDIS_URL=self.redis.url, **env) as site,
+            Production(folder, command, REDIS_URL=self.redis.url, **env) as site,
         ):
+            if command is not AGL:  # another installation must not import this checkout
+                site.env.pop("PYTHONPATH", None)
             site.run("migrate")
             site.key = site.create_key()
             yield site
 
     @contextmanager
     def baseline(self):
+        """On uvicorn's defaults, which are uvloop and httptools."""
         port = free_port()
-        options = [
-            "--port",
-            str(port),
-            "--log-level",
-            "warning",
-            "--loop",
-            "asyncio",
-            "--http",
-            "h11",
-        ]
+        options = ["--port", str(port), "--log-level", "warning"]
         command = [sys.executable, "-m", "uvicorn", "benchmarks.baseline:app", *options]
         with subprocess.Popen(command) as server:
             try:
@@ -57,7 +51,5 @@ class Stack(ExitStack):
 
 def resident_megabytes(web):
     """Of the server's one web process: all of it, and the part that is not mapped from files."""
-    pid = web.popen.pid
-    [child] = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
-    status = Path(f"/proc/{child}/status").read_text()
+    status = Path(f"/proc/{web.popen.pid}/status").read_text()
     return [int(status.split(name)[1].split()[0]) / 1024 for name in ("VmRSS:", "RssAnon:")]

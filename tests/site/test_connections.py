@@ -13,6 +13,7 @@ import pytest
 
 from agl.site.server import http
 from agl.site.server.connections import connection_limit
+from benchmarks.stream import open_socket, text_frame
 from tests.support.deployment import Deployment, call
 from tests.support.servers import eventually, free_port
 
@@ -139,3 +140,17 @@ def test_spawned_processes_keep_the_host_and_stop_cleanly(tmp_path):
         web.popen.send_signal(signal.SIGTERM)
         assert web.popen.wait(60) == 0
         assert "Traceback" not in web.output
+
+
+def test_a_socket_that_stops_reading_is_dropped_and_holds_up_nobody(site):
+    frames = text_frame(json.dumps({"id": 1, "op": "emotion.analyze", "body": KILL}).encode()) * 100
+    with open_socket(site.web.url, site.key) as deaf, ThreadPoolExecutor(1) as thread:
+
+        def flood():
+            while True:
+                deaf.sendall(frames)
+
+        flooding = thread.submit(flood)
+        while not flooding.done():
+            assert is_answered(site)
+        assert isinstance(flooding.exception(), ConnectionError)

@@ -10,7 +10,7 @@ from websockets.sync.client import connect
 
 class Stream:
     def __init__(self, web, key=None, path="/api/v1/stream", **options):
-        self.socket = connect(
+        self._connection = connect(
             f"ws://127.0.0.1:{web.port}{path}",
             additional_headers={"X-API-Key": key} if key else {},
             proxy=None,
@@ -20,10 +20,11 @@ class Stream:
         self._ids = count(1)
 
     def __enter__(self):
+        self.socket = self._connection.__enter__()
         return self
 
     def __exit__(self, *error):
-        self.socket.close()
+        self._connection.__exit__(*error)
 
     def send(self, op, body, id=None):
         id = next(self._ids) if id is None else id
