@@ -9,7 +9,7 @@ from agl.core.admin.base import BaseAdmin, ReadOnlyAdmin
 from agl.core.admin.forms import DollarsField
 from agl.core.money import NanoDollars, format_dollars
 from agl.llm import provider
-from agl.llm.models import DEFAULT_DAILY_LIMIT, Budget, ClaudeModel, CostEntry
+from agl.llm.models import DEFAULT_DAILY_LIMIT, Budget, ClaudeModel, CostEntry, Tokens
 
 
 def _dollars(amount: NanoDollars | None) -> str:
@@ -19,7 +19,9 @@ def _dollars(amount: NanoDollars | None) -> str:
 class BudgetForm(forms.ModelForm[Budget]):
     daily_limit = DollarsField(label="Dollars a day", initial=DEFAULT_DAILY_LIMIT)
     player_limit = DollarsField(
-        label="Dollars a day for one player", required=False, help_text="Empty sets no cap."
+        label="Dollars a day for one player",
+        required=False,
+        help_text="Empty uses the share that is set on the game.",
     )
 
 
@@ -35,7 +37,7 @@ class BudgetAdmin(BaseAdmin):
         return _dollars(budget.daily_limit)
 
     def a_day_for_one_player(self, budget: Budget) -> str:
-        return _dollars(budget.player_limit)
+        return _dollars(budget.player_cap(0))
 
 
 class PriceForm(forms.ModelForm[ClaudeModel]):
@@ -44,6 +46,11 @@ class PriceForm(forms.ModelForm[ClaudeModel]):
         label="Dollars per million output tokens",
         required=False,
         help_text="A model with an empty price is never called.",
+    )
+    cache_read_price = DollarsField(
+        label="Dollars per million tokens read from the prompt cache",
+        required=False,
+        help_text="Empty is a tenth of the input price. Writes cost 1.25 times the input price.",
     )
 
 
@@ -89,7 +96,12 @@ class CostEntryAdmin(ReadOnlyAdmin):
     ]
     list_filter = ["game", "feature", "outcome", "created_at"]
     list_select_related = ["game", "player"]
-    fields = [*list_display, "detail", "input_tokens", "output_tokens", "prices", "latency_ms"]
+    fields = [
+        *list_display,
+        *["detail", "service_message", "request_id"],
+        *Tokens._fields,
+        *["prices", "latency_ms"],
+    ]
 
     @admin.display(description="cost")
     def paid(self, entry: CostEntry) -> str:

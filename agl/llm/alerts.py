@@ -1,15 +1,13 @@
-"""Tells the admins, once a day each, that a budget is nearly spent and that it is spent."""
+"""Tells the admins that a budget is nearly spent, and that it is spent."""
 
 import logging
-from datetime import timedelta
 
 from django.core.mail import mail_admins
-from django.db.models import Q
-from django.utils import timezone
 
 from agl.core.money import format_dollars
-from agl.llm.budgets import BudgetStatus, budget_of
+from agl.llm.budgets import BudgetStatus
 from agl.llm.models import BudgetDay
+from agl.llm.reports import statuses_today
 
 logger = logging.getLogger(__name__)
 
@@ -21,20 +19,31 @@ def warning_for(status: BudgetStatus) -> str | None:
 
 
 def send_due_warnings() -> None:
-    since = timezone.now().date() - timedelta(days=1)  # today, in every time zone
-    unwarned = Q(warned_at_80=False) | Q(warned_at_100=False)
-    for day in BudgetDay.objects.filter(unwarned, date__gte=since).select_related("game"):
-        status = BudgetStatus(budget_of(day.game, day.feature), day)
-        if status.is_nearly_spent:
-            _send_once(day, "warned_at_80", "80%", _nearly_spent(status))
-        if status.is_exhausted:
-            _send_once(day, "warned_at_100", "100%", _exhausted(status))
+    for status in statuses_today(None):
+        day = status.day
+        _reset_outdated(status)
+        if status.is_nearly_spent and not day.warned_at_80:
+            _send_once(status, "warned_at_80", "80%", _nearly_spent(status))
+        if status.is_exhausted and not day.warned_at_100:
+            _send_once(status, "warned_at_100", "100%", _exhausted(status))
 
 
-def _send_once(day: BudgetDay, flag: str, level: str, warning: str) -> None:
+def _reset_outdated(status: BudgetStatus) -> None:
+    """After a raise, or once calls fit again with plenty left, the warnings are due again."""
+    day = status.day
+    if day.warned_limit is None:
+        return
+    if status.limit > day.warned_limit or not warning_for(status):
+        row = BudgetDay.objects.filter(pk=day.pk, warned_limit=day.warned_limit)
+        if row.update(warned_at_80=False, warned_at_100=False, warned_limit=None):
+            day.warned_at_80 = day.warned_at_100 = False
+
+
+def _send_once(status: BudgetStatus, flag: str, level: str, warning: str) -> None:
+    day = status.day
     row = BudgetDay.objects.filter(pk=day.pk)
     # Claimed before it is sent, so that two workers do not both send it.
-    if not row.filter(**{flag: False}).update(**{flag: True}):
+    if not row.filter(**{flag: False}).update(**{flag: True}, warned_limit=status.limit):
         return
     try:
         mail_admins(f"{day.game.slug}: {day.feature} budget at {level}", warning)
@@ -52,7 +61,7 @@ def _nearly_spent(status: BudgetStatus) -> str:
 def _exhausted(status: BudgetStatus) -> str:
     return (
         f"{_name(status)} has reached 100% of today's budget: {_amounts(status)}, which leaves "
-        f"too little for a call. Answers are local until midnight ({status.day.game.time_zone})."
+        "too little for a call. Answers are local until the game's day ends, or you raise it."
     )
 
 

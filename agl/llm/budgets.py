@@ -1,7 +1,8 @@
 """Reserve, call, settle: the only code that moves money."""
 
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import datetime, time, timedelta
+from enum import StrEnum
 
 from django.db import transaction
 from django.db.models import F, QuerySet, Sum
@@ -20,11 +21,22 @@ from agl.llm.models import (
     Outcome,
     PlayerDay,
     Reservation,
+    Tokens,
 )
 from agl.llm.questions import Question
 
 CALL_FIELDS = [field.attname for field in Call._meta.fields]
-BILL_UNKNOWN = {Outcome.TIMEOUT, Outcome.LOST}
+#: The most by which two time zones' dates can differ.
+ZONE_SPREAD = timedelta(days=2)
+
+
+class RefusalCause(StrEnum):
+    """Why a request started no job. Each is a counter of `BudgetDay`."""
+
+    BUDGET = "over_budget"
+    PLAYER_CAP = "over_player_cap"
+    ML_RATE = "over_ml_rate"
+    UNAVAILABLE = "model_unavailable"
 
 
 @dataclass(frozen=True)
@@ -52,13 +64,17 @@ class BudgetStatus:
 
     @property
     def is_exhausted(self) -> bool:
-        """Spend stops just short of the limit, so what counts is that a call no longer fits."""
-        return self.limit > 0 and self.remaining < max(self.day.smallest_refused, 1)
+        """Spend stops short of the limit, so what counts is that ordinary calls are refused."""
+        if not (self.limit and self.remaining < max(self.day.smallest_refused, 1)):
+            return False
+        average_call = self.day.ever_reserved / max(self.day.calls, 1)
+        return self.remaining < average_call or self.percent_spent >= 95
 
 
 def budget_of(game: Game, feature: str) -> Budget:
-    saved = Budget.objects.filter(game=game, feature=feature).first()
-    return saved or Budget(game=game, feature=feature)
+    budget = Budget.objects.filter(game=game, feature=feature).first() or Budget(feature=feature)
+    budget.game = game
+    return budget
 
 
 def set_budget(game: Game, feature: Feature, **limits: NanoDollars | None) -> Budget:
@@ -67,16 +83,34 @@ def set_budget(game: Game, feature: Feature, **limits: NanoDollars | None) -> Bu
 
 
 def status_today(game: Game, feature: str) -> BudgetStatus:
-    key = {"game": game, "feature": feature, "date": game.today()}
-    day = BudgetDay.objects.filter(**key).first() or BudgetDay(**key)
+    day = current_day(game, feature, _recent_days(game, feature).first())
     return BudgetStatus(budget_of(game, feature), day)
 
 
-def open_day(game: Game, feature: str, on: date, *, lock: bool = False) -> BudgetDay:
-    days = BudgetDay.objects.select_for_update(no_key=True) if lock else BudgetDay.objects.all()
-    # The unique constraint settles the race between the day's first two requests.
-    day, _ = days.get_or_create(game=game, feature=feature, date=on)
+def current_day(game: Game, feature: str, latest: BudgetDay | None) -> BudgetDay:
+    """The latest day while it lasts, else an unsaved one. A new time zone cannot end a day."""
+    today = game.today()
+    if latest and (latest.date >= today or (latest.ends_at and timezone.now() < latest.ends_at)):
+        latest.game = game
+        return latest
+    midnight = datetime.combine(today + timedelta(days=1), time.min, game.zone)
+    return BudgetDay(game=game, feature=feature, date=today, ends_at=midnight)
+
+
+def open_day(game: Game, feature: str, *, lock: bool = False) -> BudgetDay:
+    days = _recent_days(game, feature)
+    days = days.select_for_update(no_key=True) if lock else days
+    day = current_day(game, feature, days.first())
+    if day.pk is None:
+        # The unique constraint settles the race between the day's first two requests.
+        key = {"game": game, "feature": feature, "date": day.date}
+        day, _ = days.get_or_create(**key, defaults={"ends_at": day.ends_at})
     return day
+
+
+def _recent_days(game: Game, feature: str) -> QuerySet[BudgetDay]:
+    days = BudgetDay.objects.filter(game=game, feature=feature)
+    return days.filter(date__lte=game.today() + ZONE_SPREAD).order_by("-date")
 
 
 def worst_case(question: Question, model: ClaudeModel, expires_at: datetime) -> Reservation:
@@ -87,40 +121,53 @@ def worst_case(question: Question, model: ClaudeModel, expires_at: datetime) -> 
         model=model.name,
         input_price=model.input_price,
         output_price=model.output_price,
+        cache_read_price=model.cache_read_price,
         expires_at=expires_at,
     )
-    call.amount = call.price_of(question.max_input_tokens, question.max_tokens)
+    written = len(question.cached_prefix.encode())
+    call.amount = call.price_of(
+        Tokens(question.max_input_tokens - written, question.max_tokens, written)
+    )
     return call
 
 
-def could_afford(now: BudgetStatus, player_id: int | None, amount: NanoDollars) -> bool:
-    """A forecast that spares a hopeless job. Only `reserve` decides."""
+def shortfall(now: BudgetStatus, player_id: int | None, amount: NanoDollars) -> RefusalCause | None:
+    """Which limit a call would pass. A forecast that spares a hopeless job: `reserve` decides."""
     if amount > now.remaining:
         _note_refusal(now.day, amount)
-        return False
-    cap = now.budget.player_limit
+        return RefusalCause.BUDGET
+    cap = now.budget.player_cap(amount)
     if cap is None or player_id is None:
-        return True
+        return None
     used = PlayerDay.objects.filter(day=now.day.pk, player_id=player_id).first()
+    committed = used.committed if used else 0
+    if committed + amount <= cap:
+        return None
     in_flight = Reservation.objects.filter(
         player_id=player_id, feature=now.day.feature, date=now.day.date
     )
-    spent = used.committed - sum(call.amount for call in in_flight) if used else 0
-    return spent + amount <= cap
+    spent = committed - sum(call.amount for call in in_flight)
+    return RefusalCause.PLAYER_CAP if spent + amount > cap else None
 
 
 def reserve(call: Reservation) -> bool:
     """Set a call's worst case aside and save it, unless that would pass a limit."""
     budget = budget_of(call.game, call.feature)
-    day = open_day(call.game, call.feature, call.date)
+    day = open_day(call.game, call.feature)
+    call.date = day.date
     with transaction.atomic():
         if call.player_id and not _lock_player(call):
             return False
         # One statement, so two workers cannot both take the last cent.
         room = budget.daily_limit - call.amount
         within_limit = BudgetDay.objects.filter(pk=day.pk, spent__lte=room - F("reserved"))
-        if within_limit.update(reserved=F("reserved") + call.amount, smallest_refused=0):
-            if _reserve_for_player(call, day, budget.player_limit):
+        if within_limit.update(
+            reserved=F("reserved") + call.amount,
+            ever_reserved=F("ever_reserved") + call.amount,
+            calls=F("calls") + 1,
+            smallest_refused=0,
+        ):
+            if _reserve_for_player(call, day, budget.player_cap(call.amount)):
                 call.save()
                 return True
             transaction.set_rollback(True)
@@ -131,7 +178,7 @@ def may_fit_later(call: Reservation) -> bool:
     """Whether a refused call would fit if the calls in flight cost nothing."""
     if call.player_id and not Player.objects.filter(pk=call.player_id).exists():
         return False
-    return could_afford(status_today(call.game, call.feature), call.player_id, call.amount)
+    return not shortfall(status_today(call.game, call.feature), call.player_id, call.amount)
 
 
 @transaction.atomic
@@ -142,8 +189,7 @@ def settle(call: Reservation, result: CallResult) -> CostEntry | None:
     held = Reservation.objects.select_for_update().filter(pk=call.pk).first()
     if held is None:
         return None
-    is_unknown = result.outcome in BILL_UNKNOWN
-    cost = held.amount if is_unknown else held.price_of(result.input_tokens, result.output_tokens)
+    cost = held.amount if result.tokens is None else held.price_of(result.tokens)
     day = _day_of(held)
     day.update(reserved=F("reserved") - held.amount, spent=F("spent") + cost)
     if held.player_id:
@@ -153,12 +199,13 @@ def settle(call: Reservation, result: CallResult) -> CostEntry | None:
     held.delete()
     return CostEntry.objects.create(
         **{name: getattr(held, name) for name in CALL_FIELDS},
-        input_tokens=result.input_tokens,
-        output_tokens=result.output_tokens,
+        **(result.tokens or Tokens())._asdict(),
         cost=cost,
         latency_ms=result.latency_ms,
         outcome=result.outcome,
         detail=result.detail,
+        service_message=result.service_message,
+        request_id=result.request_id,
     )
 
 
@@ -175,7 +222,7 @@ def cost_of(job: Job) -> NanoDollars:
 
 
 def _lock_player(call: Reservation) -> bool:
-    """First, as everywhere. Left to the foreign key's check, it would deadlock with an erasure."""
+    """Taken before other locks. The foreign key's own, later lock could deadlock with erasure."""
     rows = players.locking()
     return call.player_id is not None and bool(rows.filter(pk=call.player_id).values("pk"))
 

@@ -21,7 +21,8 @@ def add_shipped_prices() -> None:
         defaults = {
             "input_price": to_nanos(Decimal(model["input"])),
             "output_price": to_nanos(Decimal(model["output"])),
-            "disable_thinking": model["disable_thinking"],
+            "thinking": model.get("thinking", ""),
+            "effort": model.get("effort", ""),
         }
         ClaudeModel.objects.get_or_create(name=name, defaults=defaults)
 

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -35,11 +36,16 @@ logger = logging.getLogger(__name__)
 # After a long outage, stale questions must not spend the new day's budget.
 MAX_JOB_AGE = timedelta(hours=1)
 
+CODE_FENCE = re.compile(r"```(?:json)?(.*)```", re.DOTALL | re.IGNORECASE)
+
 AnyTask = TypeVar("AnyTask", bound=ModelTask[Any])
+
+registered: dict[str, ModelTask[Any]] = {}
 
 
 def register(task: AnyTask) -> AnyTask:
     """Let this process run the task's jobs. Every process imports each app's `tasks.py`."""
+    registered[task.name] = task
     jobs.kinds[task.name] = jobs.Kind(partial(_run, task), partial(_end, task))
     return task
 
@@ -71,15 +77,13 @@ def _run(task: ModelTask[Any], job: Job) -> Any:
     model = _callable_model(question.model)
     gateway.load_sdk()
     call = budgets.worst_case(question, model, expires_at=job.due_at)
-    call.game, call.feature, call.date = job.game, task.feature, job.game.today()
+    call.game, call.feature = job.game, task.feature
     call.player_id, call.job_id, call.subject = job.player_id, job.pk, job.payload["subject"]
     if not budgets.reserve(call):
         # Calls in flight hold their worst case, and will give most of it back.
         raise jobs.NotYet if budgets.may_fit_later(call) else jobs.Failed(Fallback.BUDGET)
     release_connection()
-    result = gateway.call(
-        question, disable_thinking=model.disable_thinking, timeout_seconds=task.timeout_seconds
-    )
+    result = gateway.call(question, model, task.timeout_seconds)
     result, reply = _check(task, job, result)
     # Together, so that an answer which was paid for is never asked for again.
     with transaction.atomic():
@@ -109,7 +113,7 @@ def _check(
     if result.outcome != Outcome.OK:
         return result, None
     try:
-        document = json.loads(result.text)
+        document = _parse(result.text)
         check_storable(document)
         return result, task.check(job, document)
     except InvalidReply as error:
@@ -120,6 +124,12 @@ def _check(
         logger.exception("Could not read the reply to %s", job)
         detail = "the reply could not be read"
     return replace(result, outcome=Outcome.INVALID_REPLY, detail=detail), None
+
+
+def _parse(text: str) -> Any:
+    """A proxy that drops the reply's schema gets JSON inside a code fence, perhaps with prose."""
+    fenced = None if text.lstrip().startswith("{") else CODE_FENCE.search(text)
+    return json.loads(fenced[1] if fenced else text)
 
 
 def _callable_model(name: str) -> ClaudeModel:

@@ -29,7 +29,7 @@ def paused_models() -> QuerySet[ClaudeModel]:
 
 
 def problems() -> list[str]:
-    """Why the models in use cannot be called, in words for staff."""
+    """Why the models in use cannot be called. `/health` shows these without a key."""
     if not is_configured():
         return []
     in_use = {settings.AGL_FAST_MODEL, settings.AGL_STRONG_MODEL}
@@ -42,6 +42,8 @@ def problems() -> list[str]:
 
 def record(model: ClaudeModel, result: CallResult) -> None:
     """After a pause, one more failure pauses again, and one success ends the run."""
+    if result.is_bad_request:  # or one player's requests could pause the model for every game
+        return
     row = ClaudeModel.objects.filter(pk=model.pk)
     if result.outcome not in SERVICE_FAILURES:
         resume(row.filter(failures_in_a_row__gt=0))

@@ -21,6 +21,9 @@ class Question(BaseModel):
 
     model_config = ConfigDict(frozen=True)
 
+    #: The start of the system prompt, where many calls share it. The service caches it for five
+    #: minutes, if it is long enough and `reply_schema` stays the same.
+    cached_prefix: str = ""
     system: str
     messages: list[ChatMessage]
     #: A JSON Schema, usually `Reply.model_json_schema()`. The service does not enforce bounds.
@@ -30,12 +33,17 @@ class Question(BaseModel):
 
     @property
     def digest(self) -> str:
-        return hashlib.sha256(self.model_dump_json().encode()).hexdigest()
+        return hashlib.sha256(self._as_bytes()).hexdigest()
 
     @property
     def max_input_tokens(self) -> int:
         """An upper bound, since no token is shorter than a byte."""
-        return len(self.model_dump_json().encode()) + FRAMING_TOKENS
+        return len(self._as_bytes()) + FRAMING_TOKENS
+
+    def _as_bytes(self) -> bytes:
+        # An empty prefix is left out, so that the keys of stored answers stay valid.
+        unused = None if self.cached_prefix else {"cached_prefix"}
+        return self.model_dump_json(exclude=unused).encode()
 
 
 def data_turn(data: Any) -> ChatMessage:

@@ -1,9 +1,10 @@
 """What the ledger and the usage counts say about a period."""
 
 import calendar
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date, datetime, time, timedelta
 from functools import cached_property
 from typing import Any
 
@@ -11,17 +12,32 @@ from django.db.models import Count, Q, QuerySet, Sum
 from django.utils import timezone
 
 from agl.core import usage
-from agl.core.models import Feature, Game, Usage
+from agl.core.models import Feature, Game, Job, Usage
 from agl.core.money import NanoDollars, exact_dollars
-from agl.llm.budgets import BudgetStatus
-from agl.llm.models import Budget, BudgetDay, CostEntry
+from agl.llm import lifecycle
+from agl.llm.budgets import ZONE_SPREAD, BudgetStatus, RefusalCause, current_day
+from agl.llm.model_tasks import Fallback
+from agl.llm.models import Budget, BudgetDay, CostEntry, Outcome
 
 DEAREST_SHOWN = 10
+FAILURES_SHOWN = 5
 PACE_DAYS = 7
 CSV_HEADER = [
     *["time", "budget_day", "game", "feature", "subject", "player_id", "model", "outcome"],
     *["input_tokens", "output_tokens", "cost_usd", "latency_ms"],
+    *["cache_write_tokens", "cache_read_tokens", "request_id"],
 ]
+#: Keyed by a request's refusal or a job's failure.
+LOCAL_REASONS: dict[str, str] = {
+    RefusalCause.BUDGET: "The day's budget could not cover the call",
+    RefusalCause.PLAYER_CAP: "The player had spent their share of the budget",
+    RefusalCause.ML_RATE: "The model had answered its share of the day's events",
+    RefusalCause.UNAVAILABLE: "The model was paused, or had no price",
+    Fallback.BUDGET: "The money ran out while the job waited",
+    Fallback.PROVIDER: "The service failed, or the job was not run in time",
+    Fallback.INVALID_REPLY: "The model's reply could not be used",
+    Fallback.NO_API_KEY: "The worker had no model key",
+}
 
 
 def today_of(game: Game | None) -> date:
@@ -34,16 +50,19 @@ def statuses_today(game: Game | None) -> list[BudgetStatus]:
     """Every feature of one game, or of all games, in three queries."""
     games = [game] if game else list(Game.objects.all())
     budgets = {(b.game_id, b.feature): b for b in Budget.objects.filter(game__in=games)}
-    recent = BudgetDay.objects.filter(game__in=games, date__in={game.today() for game in games})
-    days = {(day.game_id, day.feature, day.date): day for day in recent}
-    statuses = []
-    for each in games:
-        for feature in Feature.values:
-            key = (each.pk, feature, each.today())
-            day = days.get(key) or BudgetDay(feature=feature, date=each.today())
-            day.game = each
-            statuses.append(BudgetStatus(budgets.get(key[:2]) or Budget(feature=feature), day))
-    return statuses
+    today = timezone.now().date()
+    recent = BudgetDay.objects.filter(
+        game__in=games, date__range=(today - ZONE_SPREAD, today + ZONE_SPREAD)
+    )
+    latest = {(day.game_id, day.feature): day for day in recent.order_by("date")}
+    return [
+        BudgetStatus(
+            budgets.get((each.pk, feature)) or Budget(feature=feature),
+            current_day(each, feature, latest.get((each.pk, feature))),
+        )
+        for each in games
+        for feature in Feature.values
+    ]
 
 
 def usage_today(game: Game | None) -> usage.Tally:
@@ -101,6 +120,34 @@ class Period:
         rows = Usage.objects.filter(self.scope)
         return {feature: usage.total(rows.filter(feature=feature)) for feature in Feature}
 
+    def local_reasons(self) -> list[tuple[str, list[int]]]:
+        """Why wanted model answers were not given: each reason, with a count for each feature."""
+        counts: dict[str, Counter[str]] = defaultdict(Counter)
+        days = BudgetDay.objects.filter(self.scope).values_list("feature")
+        for feature, *sums in days.annotate(*(Sum(cause.value) for cause in RefusalCause)):
+            for cause, count in zip(RefusalCause, sums, strict=True):
+                counts[cause][feature] += count
+        for kind, failure, count in self._failed_jobs():
+            reason = failure if failure in LOCAL_REASONS else Fallback.PROVIDER
+            counts[reason][lifecycle.registered[kind].feature] += count
+        return [
+            (words, [counts[reason][feature] for feature in Feature.values])
+            for reason, words in LOCAL_REASONS.items()
+            if counts[reason].total()
+        ]
+
+    def latest_failures(self) -> list[CostEntry]:
+        failed = self.entries.filter(outcome__in=[Outcome.ERROR, Outcome.TIMEOUT, Outcome.LOST])
+        return list(failed.select_related("game").order_by("-created_at")[:FAILURES_SHOWN])
+
+    def _failed_jobs(self) -> Iterator[tuple[str, str, int]]:
+        failed = Job.objects.filter(status=Job.Status.FAILED, kind__in=list(lifecycle.registered))
+        for game in [self.game] if self.game else Game.objects.all():
+            start = datetime.combine(self.first, time.min, game.zone)
+            end = datetime.combine(self.last, time.max, game.zone)
+            in_period = failed.filter(game=game, created_at__range=(start, end))
+            yield from in_period.values_list("kind", "failure").annotate(Count("pk"))
+
     def dearest(self, *columns: str, **where: Any) -> list[dict[str, Any]]:
         groups = self.entries.filter(**where).values(*columns)
         totals = groups.annotate(calls=Count("pk"), total=Sum("cost")).order_by("-total")
@@ -113,6 +160,7 @@ class Period:
                 *[entry.subject, entry.player.external_id if entry.player else "", entry.model],
                 *[entry.outcome, entry.input_tokens, entry.output_tokens],
                 *[exact_dollars(entry.cost), entry.latency_ms],
+                *[entry.cache_write_tokens, entry.cache_read_tokens, entry.request_id],
             ]
 
 

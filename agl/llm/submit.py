@@ -1,5 +1,6 @@
 """Submits a model task: finds a cached answer, joins a call in flight, starts a job, or refuses."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
@@ -12,10 +13,17 @@ from django.utils import timezone
 from agl.core import jobs
 from agl.core.models import Game, Job
 from agl.llm import budgets, provider
+from agl.llm.budgets import RefusalCause
 from agl.llm.model_tasks import Fallback, Input, ModelRequest, ModelTask
 from agl.llm.models import BudgetDay, ClaudeModel
 
 LEASE_MARGIN_SECONDS = 10
+FALLBACKS = {
+    RefusalCause.BUDGET: Fallback.BUDGET,
+    RefusalCause.PLAYER_CAP: Fallback.BUDGET,
+    RefusalCause.ML_RATE: Fallback.ML_RATE,
+    RefusalCause.UNAVAILABLE: Fallback.PROVIDER,
+}
 
 
 @dataclass(frozen=True)
@@ -61,6 +69,7 @@ def submit_many(
             if key and ticket.job:
                 known[key] = ticket.job
             tickets.append(ticket)
+        starter.save_counts()
         return tickets
 
 
@@ -74,16 +83,18 @@ class _JobStarter:
 
     def __init__(self, task: ModelTask[Any], game: Game, limit: int | None, lock: bool) -> None:
         self.task, self.game, self.limit = task, game, limit
-        day = budgets.open_day(game, task.feature, game.today(), lock=lock)
+        day = budgets.open_day(game, task.feature, lock=lock)
         self.status = budgets.BudgetStatus(budgets.budget_of(game, task.feature), day)
         self.models: dict[str, ClaudeModel | None] = {}
+        self.counts = Counter[str]()
 
     def start(self, request: ModelRequest, cache_key: str) -> Ticket:
-        if refusal := self._refusal(request):
-            return Ticket(refusal=refusal)
+        if cause := self._refusal(request):
+            self.counts[cause.value] += 1
+            return Ticket(refusal=FALLBACKS[cause])
         if self.limit is not None:
             self.status.day.questions += 1
-            BudgetDay.objects.filter(pk=self.status.day.pk).update(questions=F("questions") + 1)
+            self.counts["questions"] += 1
         job = Job(
             game=self.game,
             player_id=request.player_pk,
@@ -99,18 +110,23 @@ class _JobStarter:
         )
         return Ticket(jobs.enqueue(job), is_new=True)
 
-    def _refusal(self, request: ModelRequest) -> Fallback | None:
+    def save_counts(self) -> None:
+        if self.counts:
+            added = {name: F(name) + count for name, count in self.counts.items()}
+            BudgetDay.objects.filter(pk=self.status.day.pk).update(**added)
+
+    def _refusal(self, request: ModelRequest) -> RefusalCause | None:
         name = request.question.model
         if name not in self.models:
             self.models[name] = provider.priced_model(name)
         model = self.models[name]
         if model is None or model.pause_end:
-            return Fallback.PROVIDER
+            return RefusalCause.UNAVAILABLE
         amount = budgets.worst_case(request.question, model, timezone.now()).amount
-        if not budgets.could_afford(self.status, request.player_pk, amount):
-            return Fallback.BUDGET
+        if cause := budgets.shortfall(self.status, request.player_pk, amount):
+            return cause
         if self.limit is not None and self.status.day.questions >= self.limit:
-            return Fallback.ML_RATE
+            return RefusalCause.ML_RATE
         return None
 
 

@@ -7,9 +7,9 @@ import time_machine
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
-from agl.core import jobs
-from agl.core.models import Job
-from agl.llm import alerts, budgets, gateway
+from agl.core import caching, jobs
+from agl.core.models import Game, Job
+from agl.llm import alerts, budgets, gateway, reports
 from agl.llm.models import Budget, BudgetDay, CostEntry, Reservation
 from tests.support.api import at_once
 from tests.support.claude import Reply
@@ -131,6 +131,66 @@ def test_admins_are_warned_once_a_day_at_80_and_100_percent(
     assert "has reached 100%" in admin_client.get("/admin/").text
     with time_machine.travel(timezone.now() + timedelta(days=1)):
         assert after(12) == ["80%", "100%"] * 2
+
+
+def test_the_last_warning_waits_for_the_money_to_run_out_and_returns_after_a_raise(
+    ask, settings, mailoutbox
+):
+    settings.ADMINS = [("", "ops@example.com")]
+
+    def warnings_after(calls, **fields):
+        for _ in range(calls):
+            reason = ask(**fields).fallback_reason
+            alerts.send_due_warnings()
+        return reason, sum(mail.subject.endswith("100%") for mail in mailoutbox)
+
+    set_budget("0.0007")
+    assert warnings_after(3) == ("", 0)
+    long_event = {"text": "長" * 500, "data": {f"field{n}": "長" * 30 for n in range(20)}}
+    assert warnings_after(2, **long_event) == ("budget", 0)
+    assert warnings_after(8) == ("budget", 1)
+    set_budget("0.0009")
+    assert warnings_after(8) == ("budget", 2)
+
+
+@pytest.mark.parametrize("zone", ["Pacific/Kiritimati", "Pacific/Pago_Pago"])
+def test_changing_the_time_zone_gives_no_fresh_budget(ask, api, game, claude, zone):
+    claude.default = DEAR
+    set_budget("0.0005")
+    # It is already 3 March in Kiritimati, and still 1 March in Pago Pago.
+    with time_machine.travel("2026-03-02 10:30+00:00") as clock:
+        assert [ask().fallback_reason for _ in range(2)] == ["", "budget"]
+        Game.objects.update(time_zone=zone)
+        caching.clear_all()
+        assert ask().fallback_reason == "budget"
+        assert api.get("/stats")["cost"]["budget_remaining"] == 0.0003
+        assert reports.statuses_today(None)[0].day.spent == 200_000
+        clock.move_to("2026-03-03 11:30+00:00")
+        assert ask().method == "ml"
+
+
+def test_a_new_games_players_each_get_a_share_of_the_budget(ask, game, claude):
+    claude.default = DEAR
+    set_budget("0.0012")
+    assert [ask(player_id=name).fallback_reason for name in "aaab"] == ["", "", "budget", ""]
+    Game.objects.update(player_share=None)
+    caching.clear_all()
+    assert ask(player_id="a").method == "ml"
+
+
+def test_the_report_says_why_answers_stayed_local(ask, claude, admin_client):
+    claude.queue(Reply(status=404), "not JSON")
+    ask(), ask()
+    set_budget("5", "--player-usd", "0")
+    ask(player_id="a")
+    set_budget("0")
+    ask(), ask()
+    assert dict(admin_client.get("/admin/budget/").context["local_reasons"]) == {
+        "The day's budget could not cover the call": [2, 0, 0],
+        "The player had spent their share of the budget": [1, 0, 0],
+        "The service failed, or the job was not run in time": [1, 0, 0],
+        "The model's reply could not be used": [1, 0, 0],
+    }
 
 
 def test_the_audit_finds_a_balance_that_differs_from_its_ledger(ask):

@@ -1,4 +1,5 @@
 import io
+import json
 from datetime import timedelta
 
 import pytest
@@ -8,7 +9,9 @@ from django.utils import timezone
 
 from agl.core import jobs
 from agl.core.models import Job
-from agl.llm.models import ClaudeModel, CostEntry, Reservation
+from agl.llm import budgets, gateway
+from agl.llm.models import BudgetDay, ClaudeModel, CostEntry, Reservation
+from agl.llm.questions import Question, data_turn
 from tests.support.claude import Reply
 from tests.support.servers import free_port
 
@@ -73,23 +76,121 @@ def test_retries_back_off_and_stop_at_the_cap(api, claude, run_jobs):
     assert (job.failure, len(claude.requests)) == ("provider", 4)
 
 
-@pytest.mark.parametrize(
-    "reply",
-    [
-        *(Reply(status=status) for status in (400, 401, 402, 404)),
-        Reply(raw_body=b"<html>Sign in</html>", headers={"Content-Type": "text/html"}),
-        Reply(raw_body=b"{not json"),
-        Reply(raw_body=b'{"content": 3}'),
-    ],
-)
-def test_lasting_failures_are_not_retried_and_cost_nothing(ask, claude, reply):
-    claude.default = reply
+@pytest.mark.parametrize("status", [400, 401, 402, 404])
+def test_lasting_failures_are_not_retried_and_cost_nothing(ask, claude, status):
+    claude.default = Reply(status=status)
     assert ask().fallback_reason == "provider"
     assert CostEntry.objects.get().cost == 0
 
 
 @pytest.mark.parametrize(
-    ("reply", "outcome"), [(Reply(delay=60), "timeout"), (Reply(hang_up=True), "lost")]
+    "reply",
+    [
+        Reply(raw_body=b"<html>Sign in</html>", headers={"Content-Type": "text/html"}),
+        Reply(raw_body=b"{not json"),
+        Reply(raw_body=b'{"content": 3}'),
+    ],
+)
+def test_a_200_that_is_no_message_costs_its_reservation(ask, claude, reply):
+    claude.default = reply
+    assert ask().fallback_reason == "provider"
+    assert CostEntry.objects.get().cost == BudgetDay.objects.get().ever_reserved > 0
+
+
+@pytest.mark.parametrize("count", [None, -1, "many", 10**12])
+def test_a_reply_without_usage_is_used_and_costs_its_reservation(ask, claude, count):
+    claude.default = Reply(input_tokens=count)
+    event = ask()
+    assert (event.method, event.cost) == ("ml", BudgetDay.objects.get().ever_reserved)
+
+
+def test_cache_tokens_are_priced(ask, claude):
+    cached = {"cache_creation_input_tokens": 1000, "cache_read_input_tokens": 2000}
+    claude.default = Reply(usage=cached)
+    assert ask().cost == 45_000 + 125_000 + 20_000
+    entry = CostEntry.objects.get()
+    assert (entry.cache_write_tokens, entry.cache_read_tokens) == (1000, 2000)
+    ClaudeModel.objects.update(cache_read_price=5_000_000)
+    assert ask().cost == 45_000 + 125_000 + 10_000
+
+
+def test_a_cached_prefix_is_marked_and_reserved_at_the_price_of_a_write(db, claude):
+    model = ClaudeModel.objects.get(name="claude-haiku-5-5")
+    turn = {"messages": [data_turn("Hi")], "reply_schema": {"type": "string"}}
+    question = Question(cached_prefix="a" * 4000, system="Today", **turn)
+    gateway.call(question, model, 5)
+    assert claude.requests[0]["system"] == [
+        {"type": "text", "text": "a" * 4000, "cache_control": {"type": "ephemeral"}},
+        {"type": "text", "text": "Today"},
+    ]
+    plain = Question(system="Today", **turn)
+    with_prefix, without = (budgets.worst_case(q, model, timezone.now()) for q in (question, plain))
+    assert with_prefix.amount - without.amount >= 4000 * 125
+    assert question.digest != plain.digest
+
+
+@pytest.mark.parametrize(
+    "wrapping", ["```json\n%s\n```", "```\n%s\n```", "Here it is:\r\n```JSON\r\n%s```\nDone.", "%s"]
+)
+def test_json_inside_a_code_fence_is_used(ask, claude, wrapping):
+    reply = {"emotion": "neutral", "intensity": 0.5, "confidence": 1.0, "explanation": "```a```"}
+    claude.default = Reply(wrapping % json.dumps(reply))
+    assert ask().reasoning == "```a```"
+
+
+def test_a_price_row_sets_thinking_and_effort(ask, claude, settings):
+    settings.AGL_FAST_MODEL = "claude-sonnet-5-5"
+    ask()
+    ClaudeModel.objects.update(thinking="adaptive", effort="")
+    ask()
+    sent = [(each.get("thinking"), each["output_config"].get("effort")) for each in claude.requests]
+    assert sent == [(None, "low"), ({"type": "adaptive"}, None)]
+
+
+def test_staff_see_the_services_own_error_and_the_public_does_not(ask, api, claude, admin_client):
+    error = {"message": "<b>test-key</b> is\0 not for this workspace"}
+    claude.default = Reply(status=403, error=error, headers={"request-id": "req_42"})
+    for _ in range(5):
+        ask()
+    entry = f"/admin/llm/costentry/{CostEntry.objects.first().pk}/change/"
+    for page in (admin_client.get(path).text for path in ("/admin/budget/", entry)):
+        assert "&lt;b&gt;[the API key]&lt;/b&gt; is not for this workspace" in page
+        assert "req_42" in page
+    assert "workspace" not in str(api.get("/health"))
+    with pytest.raises(CommandError, match=r"this workspace\nRequest id: req_42"):
+        call_command("llm", "check")
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        Reply(status=429, error={"details": {"error_code": "enforced_spend_limit_reached"}}),
+        Reply(status=400, error={"message": "You have reached your specified API usage limits."}),
+    ],
+)
+def test_a_spend_cap_is_named_and_not_retried(ask, api, claude, reply):
+    claude.default = reply
+    assert (ask().fallback_reason, len(claude.requests)) == ("provider", 1)
+    for _ in range(4):
+        ask()
+    assert "reached its spend cap" in api.get("/health")["problems"][0]
+
+
+@pytest.mark.parametrize("status", [400, 413, 422])
+def test_requests_that_the_service_rejects_pause_nothing(ask, api, claude, run_jobs, status):
+    claude.queue(*[Reply(status=status)] * 8)
+    api.post("/api/v1/emotion/batch", {"events": [{"type": f"game.odd{n}"} for n in range(8)]})
+    run_jobs()
+    assert (api.get("/health")["status"], ask().method) == ("ok", "ml")
+
+
+@pytest.mark.parametrize(
+    ("reply", "outcome"),
+    [
+        (Reply(delay=60), "timeout"),
+        (Reply(seconds_a_byte=0.1), "timeout"),
+        (Reply(hang_up=True), "lost"),
+    ],
 )
 def test_a_call_with_an_unknown_outcome_keeps_its_reservation(
     ask, claude, settings, reply, outcome

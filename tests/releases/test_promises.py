@@ -2,6 +2,8 @@
 
 import copy
 import json
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -46,6 +48,10 @@ def test_its_database_still_opens_whole(release, tmp_path):
         api.post("/api/v1/emotion/analyze", {"type": "player.kill", "player_id": PLAYER})
         api.post("/api/v1/companion/messages", {"text": "I am back.", "player_id": PLAYER})
         site.run("audit")
+    with closing(sqlite3.connect(next(tmp_path.glob("data/*.sqlite3")))) as database:
+        assert set(database.execute("SELECT player_share FROM core_game")) == {(None,)}
+        prices = set(database.execute("SELECT name, thinking, effort FROM llm_claudemodel"))
+    assert {("claude-haiku-5-5", "disabled", ""), ("claude-sonnet-5-5", "", "low")} < prices
 
 
 @pytest.mark.parametrize(

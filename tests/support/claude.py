@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -20,7 +21,11 @@ class Reply:
     stop_reason: str = "end_turn"
     input_tokens: int = 200
     output_tokens: int = 50
+    #: More fields of the usage, such as the cache's.
+    usage: dict = field(default_factory=dict)
+    error: dict = field(default_factory=dict)
     delay: float = 0
+    seconds_a_byte: float = 0
     headers: dict = field(default_factory=dict)
     raw_body: bytes | None = None
     hang_up: bool = False
@@ -99,7 +104,10 @@ class _Handler(BaseHTTPRequestHandler):
             for name, value in (headers | reply.headers).items():
                 self.send_header(name, str(value))
             self.end_headers()
-            self.wfile.write(body)
+            step = 1 if reply.seconds_a_byte else len(body)
+            for start in range(0, len(body), step):
+                self.wfile.write(body[start : start + step])
+                time.sleep(reply.seconds_a_byte)
 
     def log_message(self, *args):
         pass
@@ -107,7 +115,8 @@ class _Handler(BaseHTTPRequestHandler):
 
 def _message(reply, request):
     if reply.status != 200:
-        return {"type": "error", "error": {"type": "api_error", "message": "Staged failure"}}
+        error = {"type": "api_error", "message": "Staged failure"} | reply.error
+        return {"type": "error", "error": error}
     content = reply.content(request) if callable(reply.content) else reply.content
     if content is None:
         content = fitting(request["output_config"]["format"]["schema"])
@@ -122,5 +131,6 @@ def _message(reply, request):
         ],
         "stop_reason": reply.stop_reason,
         "stop_sequence": None,
-        "usage": {"input_tokens": reply.input_tokens, "output_tokens": reply.output_tokens},
+        "usage": {"input_tokens": reply.input_tokens, "output_tokens": reply.output_tokens}
+        | reply.usage,
     }

@@ -24,6 +24,7 @@ class GameAdmin(BaseAdmin):
         "cors_origins",
         "mood_half_life_seconds",
         "retention_days",
+        "player_share",
     ]
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:

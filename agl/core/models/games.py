@@ -3,7 +3,7 @@ from datetime import date
 from zoneinfo import ZoneInfo, available_timezones
 
 from django.core.exceptions import ValidationError
-from django.core.validators import MinValueValidator
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
 
@@ -49,7 +49,8 @@ class Game(models.Model):
         max_length=64,
         default="UTC",
         validators=[validate_time_zone],
-        help_text="Budgets and daily figures reset at midnight here.",
+        help_text="Budgets and daily figures reset at midnight here. After a change, "
+        "today's budgets still run until the old midnight.",
     )
     language = models.CharField(
         max_length=8,
@@ -74,6 +75,15 @@ class Game(models.Model):
         blank=True,
         validators=[MinValueValidator(1)],
         help_text="Older events, messages, narrations and hands are deleted. Empty keeps all.",
+    )
+    player_share = models.PositiveSmallIntegerField(
+        "one player's share (%)",
+        null=True,
+        blank=True,
+        default=25,
+        validators=[MinValueValidator(1), MaxValueValidator(100)],
+        help_text="How much of each daily budget one player may spend, unless the budget has "
+        "its own cap for players. Empty sets no cap.",
     )
     cache_generation = models.PositiveIntegerField(default=0, editable=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)

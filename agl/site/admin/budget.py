@@ -124,6 +124,8 @@ def _breakdown(period: Period) -> dict[str, Any]:
         ),
         "by_rei_cost": Chart("REI model cost by day", "bar", days, {"REI": by_day["REI"]}, "$"),
         "features": [(each, n, spent[each]) for each, n in period.tally_by_feature().items()],
+        "local_reasons": period.local_reasons(),
+        "failures": period.latest_failures(),
         "subjects": period.dearest("game__name", "feature", "subject"),
         "players": period.dearest(
             "game__name", "player", "player__external_id", player__isnull=False

@@ -39,6 +39,6 @@ class Command(DatabaseCommand):
             limits["player_limit"] = options["player_usd"]
         budget = budgets.set_budget(find_game(game), Feature(feature), **limits)
         summary = f"{budget} may spend {format_dollars(budget.daily_limit)} a day"
-        if budget.player_limit is not None:
-            summary += f", and {format_dollars(budget.player_limit)} on each player"
+        if (cap := budget.player_cap(0)) is not None:
+            summary += f", and {format_dollars(cap)} on each player"
         self.stdout.write(f"{summary}.")

@@ -48,17 +48,19 @@ class Command(DatabaseCommand):
         payer = find_game(game) if game else find_or_create_game(CHECKS_GAME)
         expires_at = timezone.now() + timedelta(seconds=2 * TIMEOUT_SECONDS)
         call = budgets.worst_case(question, priced, expires_at)
-        call.game, call.feature, call.date = payer, Feature.EMOTION, payer.today()
-        call.subject = "connection check"
+        call.game, call.feature, call.subject = payer, Feature.EMOTION, "connection check"
         if not budgets.reserve(call):
             raise CommandError(f"The emotion budget of {payer} cannot cover a call today.")
-        result = gateway.call(
-            question, disable_thinking=priced.disable_thinking, timeout_seconds=TIMEOUT_SECONDS
-        )
+        result = gateway.call(question, priced, TIMEOUT_SECONDS)
         entry = budgets.settle(call, result)
         provider.record(priced, result)
         if entry is None or result.outcome != Outcome.OK:
-            raise CommandError(f"The call to {model} failed: {result.detail or result.outcome}.")
+            lines = [f"The call to {model} failed: {result.detail or result.outcome}."]
+            if result.service_message:
+                lines.append(f"The service said: {result.service_message}")
+            if result.request_id:
+                lines.append(f"Request id: {result.request_id}")
+            raise CommandError("\n".join(lines))
         self.stdout.write(
             f"Model:    {model}\n"
             f"Latency:  {entry.latency_ms} ms\n"
