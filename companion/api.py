@@ -1,5 +1,6 @@
 from uuid import UUID
 
+from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
 from pydantic import RootModel
 from rest_framework.request import Request
@@ -39,7 +40,7 @@ class AnalyzeLineView(ApiView):
 
 class MessagesView(ApiView):
     @extend_schema(request=MessageRequest, responses=MessageAnswer)
-    def post(self, request: Request) -> Response:
+    def post(self, request: Request) -> HttpResponse:
         """Say a line to a character, and get her reply."""
         return self.perform(operations.MESSAGE)
 

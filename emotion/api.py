@@ -2,6 +2,7 @@ from collections.abc import Collection
 from typing import Any
 from uuid import UUID
 
+from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework.exceptions import APIException
 from rest_framework.request import Request
@@ -26,7 +27,7 @@ SHORT_ROUTE_WAIT_MS = 1500
 
 class AnalyzeView(ApiView):
     @extend_schema(request=schemas.EventRequest, responses=schemas.EventAnswer, tags=["emotion"])
-    def post(self, request: Request) -> Response:
+    def post(self, request: Request) -> HttpResponse:
         """The emotion for one event, which is stored before the answer is sent."""
         return self.perform(operations.ANALYZE)
 

@@ -3,9 +3,15 @@ import random
 import re
 import time
 from collections.abc import Callable
+from typing import Any, cast
 
+from corsheaders.middleware import CorsMiddleware
+from django.contrib.auth.middleware import AuthenticationMiddleware
+from django.contrib.messages.middleware import MessageMiddleware
+from django.contrib.sessions.middleware import SessionMiddleware
 from django.http import HttpRequest, HttpResponseBase, HttpResponsePermanentRedirect
 from django.middleware.common import CommonMiddleware
+from whitenoise.middleware import WhiteNoiseMiddleware
 
 from agl.core import caching
 from agl.core.api.cors import is_api
@@ -54,6 +60,45 @@ def _record(request: HttpRequest, status: int, seconds: float) -> None:
             "game": game and game.slug,
         }
         logger.info("request", extra={"fields": fields})
+
+
+class SkipsApi:
+    """For middleware that only staff pages need, and which would slow an event by a third.
+
+    The request goes on to the next middleware, so any that is added to the list sees the API.
+    """
+
+    get_response: Any
+
+    def __call__(self, request: HttpRequest) -> Any:
+        return self.get_response(request) if is_api(request) else super().__call__(request)  # type: ignore[misc]
+
+
+class PageStaticFiles(SkipsApi, WhiteNoiseMiddleware):
+    pass
+
+
+class PageSessions(SkipsApi, SessionMiddleware):
+    pass
+
+
+class PageAuthentication(SkipsApi, AuthenticationMiddleware):
+    pass
+
+
+class PageMessages(SkipsApi, MessageMiddleware):
+    pass
+
+
+def cors(get_response: Handler) -> Handler:
+    """A POST from a game's server names no origin and is never cached, so it skips CORS."""
+    for_browsers = cast(Handler, CorsMiddleware(get_response))
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        is_from_server = request.method == "POST" and "HTTP_ORIGIN" not in request.META
+        return get_response(request) if is_from_server else for_browsers(request)
+
+    return middleware
 
 
 class ProbeFriendlyCommonMiddleware(CommonMiddleware):

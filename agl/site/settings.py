@@ -89,13 +89,13 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "agl.site.middleware.observe",
     "django.middleware.security.SecurityMiddleware",
-    "corsheaders.middleware.CorsMiddleware",
-    "whitenoise.middleware.WhiteNoiseMiddleware",
-    "django.contrib.sessions.middleware.SessionMiddleware",
+    "agl.site.middleware.cors",
+    "agl.site.middleware.PageStaticFiles",
+    "agl.site.middleware.PageSessions",
     "agl.site.middleware.ProbeFriendlyCommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
-    "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "django.contrib.messages.middleware.MessageMiddleware",
+    "agl.site.middleware.PageAuthentication",
+    "agl.site.middleware.PageMessages",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "agl.site.middleware.clear_caches_after_edit",
 ]

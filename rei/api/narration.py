@@ -1,5 +1,6 @@
 from uuid import UUID
 
+from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -53,7 +54,7 @@ class NarrationView(ApiView):
 
 class NarrateView(ApiView):
     @extend_schema(request=ReiContext, responses=Narration)
-    def post(self, request: Request) -> Response:
+    def post(self, request: Request) -> HttpResponse:
         """What REI says about a table as the client describes it."""
         return self.perform(operations.NARRATE)
 

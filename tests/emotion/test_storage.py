@@ -6,6 +6,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from emotion.models import Event
+from tests.companion.talk import statements, unexpiring_caches
 from tests.emotion.conftest import ANALYZE, BATCH
 from tests.support.api import Api, at_once
 
@@ -88,6 +89,19 @@ def test_a_batchs_queries_do_not_grow_with_its_size(api):
         )
 
     assert queries(2) == queries(200)
+
+
+@pytest.mark.parametrize(
+    ("ids", "expected"),
+    [
+        ({}, {"INSERT": 2}),
+        ({"player_id": "p1", "event_id": "e2"}, {"SELECT": 3, "INSERT": 3}),
+    ],
+)
+def test_an_events_query_count(send, ids, expected):
+    with unexpiring_caches():
+        send("kill", player_id="p1", event_id="e1")
+        assert statements(lambda: send("kill", **ids)) == expected
 
 
 def test_history_is_newest_first_and_paged(api, send):

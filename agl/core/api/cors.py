@@ -12,9 +12,11 @@ from django.http import HttpRequest
 from agl.core.caching import ttl_cache
 from agl.core.models import Game
 
+API_PATHS = re.compile(settings.AGL_API_PATHS)
+
 
 def is_api(request: HttpRequest) -> bool:
-    return bool(re.match(settings.AGL_API_PATHS, request.path_info))
+    return bool(API_PATHS.match(request.path_info))
 
 
 @receiver(check_request_enabled)

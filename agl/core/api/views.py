@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.conf import settings
+from django.http import HttpResponse
 from pydantic_core import to_json
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import NotAuthenticated
@@ -10,7 +11,6 @@ from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.parsers import MultiPartParser
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
-from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from agl.core import keys, throttle
@@ -87,8 +87,10 @@ class ApiView(OpenView):
         if not self.caller.is_server:
             count_requests(self.caller, weight, throttle.address_of(self.request._request))
 
-    def perform(self, operation: Operation[S]) -> Response:
-        return Response(operation.handle(self.caller, self.body(operation.schema)).wait())
+    def perform(self, operation: Operation[S]) -> HttpResponse:
+        body = operation.handle(self.caller, self.body(operation.schema)).wait()
+        # Not DRF's Response, whose deferred rendering costs a tenth of an event's time.
+        return HttpResponse(JsonRenderer().render(body), JsonRenderer.media_type)
 
     def _anonymous_caller(self) -> Caller | None:
         slug = settings.AGL_ANONYMOUS_GAME

@@ -145,9 +145,11 @@ def environ_of(scope: Scope) -> WSGIEnvironment:
 
 async def _read_body(environ: WSGIEnvironment, receive: Any) -> IO[bytes]:
     """Also sets the length, which a chunked request does not state."""
-    if int(environ.get("CONTENT_LENGTH") or 0) > MAX_BODY_BYTES:
+    length = int(environ.get("CONTENT_LENGTH") or 0)
+    if length > MAX_BODY_BYTES:
         return RefusedBody()
-    body: IO[bytes] = SpooledTemporaryFile(REQUEST_BYTES_IN_MEMORY)  # noqa: SIM115
+    is_small = 0 < length <= REQUEST_BYTES_IN_MEMORY
+    body: IO[bytes] = BytesIO() if is_small else SpooledTemporaryFile(REQUEST_BYTES_IN_MEMORY)  # noqa: SIM115
     size, started = 0, asyncio.get_running_loop().time()
     try:
         while size <= MAX_BODY_BYTES:
