@@ -20,7 +20,13 @@ def send_message(caller: Caller, body: MessageRequest) -> Result:
     if body.speaker is Speaker.CHARACTER:
         caller.require_server("speak as a character")
     sent = IncomingMessage(
-        player_id, body.text, body.speaker, body.character, body.message_id or "", body.reply
+        player_id,
+        body.text,
+        body.speaker,
+        body.character,
+        body.message_id or "",
+        body.reply,
+        body.voice_arousal,
     )
     message, job_id = messages.send(caller.game, sent)
     if job_id and body.wait_ms:

@@ -12,6 +12,7 @@ from agl.core.api.schemas import (
     Lowercase,
     Refinement,
     RequestSchema,
+    VoiceArousal,
     WaitMs,
     refinement_of,
 )
@@ -50,6 +51,7 @@ class MessageRequest(LineRequest):
     player_id: ExternalId | None = Field(None, description="Required, but for a player token.")
     message_id: ExternalId | None = Field(None, description="Makes it safe to send again.")
     reply: bool = Field(True, description="False returns a prompt for your own model instead.")
+    voice_arousal: VoiceArousal | None = None
     wait_ms: WaitMs = DEFAULT_WAIT_MS
 
 

@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from agl.core import jobs, players
-from agl.core.api.errors import error_items, invalid
+from agl.core.api.errors import TooLarge, error_items, invalid
 from agl.core.api.openapi import query_parameters
 from agl.core.api.operations import Result
 from agl.core.api.paging import page
@@ -17,12 +17,17 @@ from agl.core.api.parsing import parse, read_json, validate
 from agl.core.api.views import ApiView
 from emotion import operations, schemas
 from emotion.models import Event, PlayerState
-from emotion.services import feedback, feelings, stats
+from emotion.services import feedback, feelings, stats, voice
 from emotion.services.answers import history_of
 from emotion.services.rulebooks import rulebook_of
 
 EVENTS = Event.objects.select_related("player")
 SHORT_ROUTE_WAIT_MS = 1500
+VOICE_FORM = {
+    "type": "object",
+    "properties": {"file": {"type": "string", "format": "binary"}},
+    "required": ["file"],
+}
 
 
 class AnalyzeView(ApiView):
@@ -79,6 +84,26 @@ def _wait_for_model(results: dict[int, Result | APIException], wait_ms: int) -> 
 
 def _item(result: Result | APIException) -> Any:
     return result.body if isinstance(result, Result) else {"errors": error_items(result)}
+
+
+class VoiceView(ApiView):
+    @extend_schema(
+        parameters=query_parameters(schemas.VoiceQuery),
+        request={"multipart/form-data": VOICE_FORM},
+        responses=schemas.VoiceAnswer,
+    )
+    def post(self, request: Request) -> Response:
+        """How worked up the player sounds in a WAV, FLAC, Ogg or MP3 clip. No audio is kept."""
+        is_form = request.content_type.lower().startswith("multipart/")
+        clips = request.FILES.getlist("file") if is_form else []
+        if len(clips) != 1:
+            raise invalid("file", "Attach one clip, as a multipart file named file.", "required")
+        if (clips[0].size or 0) > voice.MAX_CLIP_BYTES:
+            raise TooLarge(f"A clip can be up to {voice.MAX_CLIP_BYTES // 2**20} MB.")
+        query = parse(schemas.VoiceQuery, request.query_params.dict() | request.POST.dict())
+        player_id = self.caller.player_or_own(query.player_id)
+        arousal = voice.hear(self.caller.game, player_id, clips[0])
+        return Response(schemas.VoiceAnswer(arousal=arousal))
 
 
 class EventView(ApiView):

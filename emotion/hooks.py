@@ -5,7 +5,8 @@ from django.db.models import QuerySet
 
 from agl.core import registry
 from agl.core.models import Game, Player
-from emotion.models import Event, Feedback, PlayerState
+from emotion.domain.voice import Voice
+from emotion.models import Event, Feedback, PlayerState, VoiceProfile
 from emotion.services.answers import history_of
 from emotion.services.feelings import feelings_of
 
@@ -13,11 +14,13 @@ from emotion.services.feelings import feelings_of
 @registry.exporters.register("emotion")
 def export(player: Player) -> dict[str, Any]:
     state = PlayerState.objects.filter(player=player).first() or PlayerState()
+    voice = VoiceProfile.objects.filter(player=player).first() or VoiceProfile()
     events = Event.objects.filter(player=player).select_related("player").order_by("pk")
     return {
         **vars(feelings_of(player.game, player)),
         "personality": state.personality or None,
         "region": state.region or None,
+        "voice": [Voice(*clip)._asdict() for clip in voice.clips],
         "events": history_of(events),
         "feedback": list(Feedback.objects.filter(event__player=player).values()),
     }

@@ -23,6 +23,7 @@ from agl.core.api.schemas import (
     ExternalId,
     Lowercase,
     RequestSchema,
+    VoiceArousal,
     WaitMs,
     field_names,
 )
@@ -119,6 +120,7 @@ class EventRequest(RequestSchema):
         None, description="ISO 8601 (UTC if unzoned), .NET ticks, or Unix time in s, ms, µs or ns."
     )
     text: str | None = Field(None, max_length=MAX_TEXT_LENGTH, description="The player's chat.")
+    voice_arousal: VoiceArousal | None = None
     force_ml: bool = False
     wait_ms: WaitMs | None = None
 
@@ -132,6 +134,7 @@ class EventRequest(RequestSchema):
             event_id=self.event_id or "",
             timestamp=self.timestamp,
             text=self.text or "",
+            voice_arousal=self.voice_arousal,
             force_ml=self.force_ml,
             warnings=[warning for name in strays if (warning := _stray_warning(name[:64]))],
         )
@@ -174,6 +177,7 @@ class AnsweredEvent(Answer):
     data: dict[str, Any]
     context: dict[str, Any]
     text: str | None
+    voice_arousal: float | None
     player_id: str | None
     event_id: str | None
     timestamp: datetime
@@ -191,6 +195,14 @@ class HistoryQuery(PageQuery):
 class History(BaseModel):
     results: list[AnsweredEvent]
     next: str | None
+
+
+class VoiceQuery(RequestSchema):
+    player_id: ExternalId | None = Field(None, description="Whose usual voice to compare with.")
+
+
+class VoiceAnswer(BaseModel):
+    arousal: float | None = Field(description="0 to 1, or null when the clip has no speech.")
 
 
 class PlayerMood(RootModel[MoodView]):

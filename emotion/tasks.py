@@ -22,7 +22,7 @@ from agl.llm.model_tasks import (
 )
 from agl.llm.questions import Question, data_turn
 from emotion import defaults
-from emotion.domain.analysis import two_places
+from emotion.domain.analysis import scaled_by_voice, two_places
 from emotion.domain.facts import Facts
 from emotion.domain.grouping import grouped_facts
 from emotion.domain.mood import Push
@@ -137,6 +137,7 @@ def refined_columns(
     reply = reply_of(job)
     return {
         **reply,
+        "intensity": scaled_by_voice(reply["intensity"], row["voice_arousal"]),
         "action": book.action(reply["emotion"], profiles),
         "rule_answer": {name: row[name] for name in ANSWER_FIELDS},
         "refinement": Job.Status.DONE,
@@ -157,6 +158,7 @@ def _move_mood(game: Game, book: Rulebook, event: Event, job: Job, may_wait: boo
     state, reply = states.load(game, book, [player.pk])[player.pk], reply_of(job)
     # A moment early, so that it cannot overturn a result that came in the same batch.
     at = min(event.occurred_at, event.created_at).timestamp() - 0.001
-    mood = state.feel(Push(reply["emotion"], reply["intensity"], at))
+    intensity = scaled_by_voice(reply["intensity"], event.voice_arousal)
+    mood = state.feel(Push(reply["emotion"], intensity, at))
     bulk.run(states.saving([state]))
     Event.objects.filter(pk=event.pk).update(mood=mood)

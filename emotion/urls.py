@@ -5,6 +5,7 @@ from emotion import api
 urlpatterns = [
     path("api/v1/emotion/analyze", api.AnalyzeView.as_view()),
     path("api/v1/emotion/batch", api.BatchView.as_view()),
+    path("api/v1/emotion/voice", api.VoiceView.as_view()),
     path("api/v1/emotion/events", api.HistoryView.as_view()),
     path("api/v1/emotion/events/<uuid:id>", api.EventView.as_view()),
     path("api/v1/emotion/events/<uuid:id>/feedback", api.FeedbackView.as_view()),

@@ -4,7 +4,9 @@ from dataclasses import asdict, replace
 
 from agl.core.models import Game, Player
 from companion.domain.context import News, NewsKind, PlayerMood, ReplyContext
+from companion.domain.reading import Reading
 from companion.models import Conversation
+from emotion.domain.analysis import scaled_by_voice
 from emotion.services import feelings
 
 EMOTIONS = feelings.EMOTIONS
@@ -48,3 +50,8 @@ class Awareness:
             if event.emotion == "amazed":
                 return News(NewsKind.TRIUMPH, 1, str(event.pk))
         return None
+
+
+def with_voice(reading: Reading, arousal: float | None) -> Reading:
+    """A voice scales a line's intensity as it does an event's."""
+    return replace(reading, intensity=scaled_by_voice(reading.intensity, arousal))

@@ -11,7 +11,7 @@ from agl.core import players
 from agl.core.models import Game, Job, Player
 from companion.domain.languages import language_for
 from companion.models import Message
-from companion.services import characters, turns
+from companion.services import awareness, characters, turns
 from companion.services.review import intake
 from companion.services.turns import IncomingMessage
 
@@ -25,6 +25,7 @@ def posted() -> QuerySet[Message]:
 def send(game: Game, sent: IncomingMessage) -> tuple[Message, UUID | None]:
     """Commit a turn. Also returns the id of the job that may yet replace its template reply."""
     reading = characters.read_line(game, sent.character, sent.text, sent.speaker)
+    reading = awareness.with_voice(reading, sent.voice_arousal)
     with transaction.atomic():
         player = players.lock(game, sent.player_id)
         message = _sent_before(player, sent) or turns.process_turn(game, player, sent, reading)

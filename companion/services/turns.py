@@ -35,6 +35,7 @@ class IncomingMessage:
     character: str = resources.DEFAULT_CHARACTER
     message_id: str = ""
     wants_reply: bool = True
+    voice_arousal: float | None = None
 
 
 def process_turn(game: Game, player: Player, sent: IncomingMessage, reading: Reading) -> Message:

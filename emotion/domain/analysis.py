@@ -25,6 +25,7 @@ class Situation(NamedTuple):
     profiles: tuple[Profile, ...] = ()
     #: The player's chat: 1 pleased, -1 displeased, 0 neither.
     tone: int = 0
+    voice_arousal: float | None = None
 
     @classmethod
     def of(
@@ -34,9 +35,10 @@ class Situation(NamedTuple):
         facts: Facts,
         profiles: tuple[Profile, ...] = (),
         tone: int = 0,
+        voice_arousal: float | None = None,
     ) -> "Situation":
         read = frozenset(fact for fact in facts.items() if fact[0] in book.reads)
-        return cls(normalize_key(event_type), read, profiles, tone)
+        return cls(normalize_key(event_type), read, profiles, tone, voice_arousal)
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,9 @@ def analyse(book: Rulebook, situation: Situation) -> Analysis:
         notes.append("chat agrees")
     elif agreement < 0:
         doubts.append("chat says otherwise")
+    if (by_voice := voice_factor(situation.voice_arousal)) != 1:
+        intensity *= by_voice
+        notes.append("raised voice" if by_voice > 1 else "calm voice")
     if doubts or rule.confidence < SURE:  # no streak or title makes a doubtful reading sure
         confidence = min(rule.confidence, DOUBTFUL) if doubts else rule.confidence
 
@@ -95,6 +100,19 @@ def analyse(book: Rulebook, situation: Situation) -> Analysis:
         reasoning=" ".join([fill(rule.reasoning, facts), *remarks]),
     )
     return Analysis(answer, has_rule=rule is not NO_RULE)
+
+
+def voice_factor(arousal: float | None) -> Decimal:
+    """What a voice does to an intensity: from 0.7 at its calmest to 1.3, and 1 when it is usual."""
+    if arousal is None:
+        return Decimal(1)
+    return Decimal("0.7") + Decimal("0.6") * Decimal(str(arousal))
+
+
+def scaled_by_voice(intensity: float, arousal: float | None) -> float:
+    if arousal is None:
+        return intensity
+    return two_places(min(Decimal(str(intensity)) * voice_factor(arousal), Decimal(1)))
 
 
 def two_places(value: Decimal) -> float:

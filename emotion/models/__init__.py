@@ -1,4 +1,4 @@
-from emotion.models.events import Event, Feedback, Method, PlayerState
+from emotion.models.events import Event, Feedback, Method, PlayerState, VoiceProfile
 from emotion.models.rules import EventRule, GameEmotion, GameMultiplier, GameProfile
 
 __all__ = [
@@ -10,4 +10,5 @@ __all__ = [
     "GameProfile",
     "Method",
     "PlayerState",
+    "VoiceProfile",
 ]

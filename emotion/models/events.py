@@ -43,6 +43,7 @@ class Event(models.Model):
     data = models.JSONField(default=dict)
     context = models.JSONField(default=dict)
     text = models.TextField(blank=True)
+    voice_arousal = models.FloatField(null=True, blank=True)
     occurred_at = models.DateTimeField(default=timezone.now)
     created_at = models.DateTimeField("received at", default=timezone.now)
 
@@ -122,6 +123,16 @@ class PlayerState(models.Model):
     felt_at = models.FloatField(default=0, editable=False)
     anchored_at = models.FloatField(default=0, editable=False)
     streaks = models.JSONField(default=dict, editable=False)
+
+    def __str__(self) -> str:
+        return str(self.player)
+
+
+class VoiceProfile(models.Model):
+    """What a player's usual voice is worked out from. Written under their lock."""
+
+    player = models.OneToOneField(Player, models.CASCADE, primary_key=True)
+    clips = models.JSONField(default=list, help_text="Each one's pitch and brightness, in order.")
 
     def __str__(self) -> str:
         return str(self.player)

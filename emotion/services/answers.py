@@ -68,6 +68,7 @@ def history_of(events: QuerySet[Event] | list[Event]) -> list[dict[str, Any]]:
             "data": event.data,
             "context": event.context,
             "text": event.text or None,
+            "voice_arousal": event.voice_arousal,
             "player_id": event.player.external_id if event.player else None,
             "event_id": event.event_id or None,
             "timestamp": event.occurred_at,

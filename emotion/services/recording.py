@@ -100,7 +100,7 @@ def _draft(
         state.streaks, facts = count_streaks(state.streaks, normalize_key(sent.type), facts, at)
     profiles = state.profiles if state else ()
     analysis, was_cached = engine.analyse(
-        Situation.of(engine.book, sent.type, facts, profiles, sent.tone)
+        Situation.of(engine.book, sent.type, facts, profiles, sent.tone, sent.voice_arousal)
     )
     wants_model = sent.force_ml or not analysis.is_sure
     can_ask = wants_model and provider.is_configured()
@@ -114,6 +114,7 @@ def _draft(
         "data": sent.data,
         "context": sent.context,
         "text": sent.text,
+        "voice_arousal": sent.voice_arousal,
         "occurred_at": occurred_at,
         "created_at": now,
         **vars(analysis.answer),

@@ -26,6 +26,7 @@ class Submission:
     event_id: str = ""
     timestamp: datetime | None = None
     text: str = ""
+    voice_arousal: float | None = None
     force_ml: bool = False
     is_from_token: bool = False
     warnings: list[str] = field(default_factory=list)

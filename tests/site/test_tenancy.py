@@ -12,7 +12,7 @@ from drf_spectacular.generators import SchemaGenerator
 from agl.core import players
 from tests.site.conftest import PLAYER
 from tests.support.api import Api
-from tests.support.samples import HAND, WORDS, rei_context
+from tests.support.samples import HAND, WORDS, rei_context, silent_clip
 
 # Bodies that are valid for every route, so that no refusal is merely a 400.
 BODY = {
@@ -53,6 +53,8 @@ def routes(footprint):
 
 def visit(api, method, path, player_id=PLAYER):
     """The body and the query name `player_id`, whomever the path concerns."""
+    if path.endswith("/voice"):
+        return api.client.post(f"{path}?player_id={player_id}", {"file": silent_clip()})
     body = json.dumps(OTHER_BODIES.get(path.rpartition("/")[2], BODY)).replace(PLAYER, player_id)
     return api.client.generic(method, f"{path}?player_id={player_id}", body, "application/json")
 

@@ -1,6 +1,10 @@
 """Ordinary input for each app, for tests and benchmarks that span them."""
 
 from dataclasses import dataclass
+from io import BytesIO
+
+import soundfile
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 WORDS = "my private words"
 CHAT_LINES = [
@@ -72,3 +76,9 @@ def play_everything(api, player_id):
     [hand] = api.post("/api/v1/rei/hands", HAND | who)["hands"]
     narration = api.post("/api/v1/rei/narrate", rei_context(tier="online", waitMs=0, **who))
     return Footprint(event["id"], message["id"], hand["id"], narration["id"])
+
+
+def silent_clip():
+    clip = BytesIO()
+    soundfile.write(clip, [0.0] * 800, 8000, format="WAV")
+    return SimpleUploadedFile("clip.wav", clip.getvalue())

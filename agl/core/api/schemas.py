@@ -93,3 +93,9 @@ class CamelSchema(BaseModel):
     """A response in camelCase."""
 
     model_config = ConfigDict(alias_generator=to_camel, validate_by_name=True)
+
+
+VoiceArousal = Annotated[
+    float,
+    Field(ge=0, le=1, description="From /emotion/voice, or your own. 0.5 is the usual voice."),
+]
