@@ -9,7 +9,7 @@ from rei.domain.online.case import NarrationResult
 from rei.domain.online.digests import step_of
 from rei.models import Hand
 from rei.schemas.context import ReiContext
-from rei.schemas.narration import Narration, NarrationOptions
+from rei.schemas.narration import Narration, NarrationOptions, PollQuery
 from rei.schemas.online import online_response
 from rei.services import delivery, live, online
 
@@ -47,16 +47,19 @@ def in_tier(
         return Result(lite)
     player_id = caller.player_or_own(options.player_id)
     body = lite.model_dump(mode="json", by_alias=True)
-    started = online.start(
-        online.OnlineRequest(caller.game, player_id, result, lite.id, body, place, hand)
+    request = online.OnlineRequest(
+        caller.game, player_id, result, lite.id, body, place, hand, options.collect
     )
-    return online_result(started, lite, options.wait_ms)
+    return online_result(online.start(request), lite, options)
 
 
-def online_result(current: delivery.Delivery, lite: Narration | None, wait_ms: int = 0) -> Result:
+def online_result(current: delivery.Delivery, lite: Narration | None, options: PollQuery) -> Result:
     body, answer, job_id = online_response(current, lite), current.answer, current.pending_job_id
     if not (answer and job_id):
         return Result(body)
-    return Result(
-        body, PendingJob(job_id, lambda: online_result(delivery.collect(answer), lite), wait_ms)
-    )
+
+    def poll() -> Result:
+        at_once = PollQuery(collect=options.collect)
+        return online_result(delivery.poll(answer, collect=options.collect), lite, at_once)
+
+    return Result(body, PendingJob(job_id, poll, options.wait_ms))

@@ -10,6 +10,7 @@ urlpatterns = [
     path("api/v1/rei/hands/<uuid:hand_id>/tape", hands.TapeView.as_view()),
     path("api/v1/rei/hands/<uuid:hand_id>/steps/<int:step>", narration.StepView.as_view()),
     path("api/v1/rei/hands/<uuid:hand_id>/branches", narration.BranchesView.as_view()),
+    path("api/v1/rei/hands/<uuid:hand_id>/branches/steps", narration.BranchStepView.as_view()),
     path("api/v1/rei/hands/<uuid:hand_id>/report", narration.HandReportView.as_view()),
     path("api/v1/rei/narrate", narration.NarrateView.as_view()),
     path("api/v1/rei/narrations/<uuid:id>", narration.PollView.as_view()),

@@ -1,5 +1,7 @@
 from django.contrib import admin
 from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from agl.core.admin.base import ReadOnlyAdmin, pretty_json
@@ -18,7 +20,7 @@ class HandAdmin(ReadOnlyAdmin):
     search_help_text = "Hand number or player id"
     fieldsets = [
         (None, {"fields": ["id", "game", "player", "stakes", "played_at", "created_at"]}),
-        ("The hand", {"fields": ["table", "play"]}),
+        ("The hand", {"fields": ["table", "play", "narration_log"]}),
         ("As stored", {"fields": ["hero_view_only", "hand_spec"], "classes": ["collapse"]}),
     ]
 
@@ -54,6 +56,12 @@ class HandAdmin(ReadOnlyAdmin):
 
     def play(self, hand: Hand) -> SafeString:
         return render_to_string("rei/hand_play.html", {"streets": streets_of(hand.to_tape())})
+
+    @admin.display(description="Narrations")
+    def narration_log(self, hand: Hand) -> SafeString:
+        url = reverse("admin:rei_narration_changelist", query={"hand__id__exact": hand.pk})
+        link = '<a class="agl-link" href="{}">What REI said about this hand ({})</a>'
+        return format_html(link, url, hand.narrations.count())
 
     @admin.display(description="HandSpec")
     def hand_spec(self, hand: Hand) -> SafeString:

@@ -9,7 +9,7 @@ from rei.models import Narration
 @admin.register(Narration)
 class NarrationAdmin(ReadOnlyAdmin):
     icon = "record_voice_over"
-    list_display = ["created_at", "game", "player", "kind", "view", "tier", "key_line"]
+    list_display = ["created_at", "game", "player", "kind", "step", "view", "tier", "key_line"]
     list_display_links = ["key_line"]
     list_filter = ["game", "kind", "view", "locale", "tier"]
     list_select_related = ["game", "player"]

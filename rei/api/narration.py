@@ -18,6 +18,8 @@ from rei.schemas.narration import Narration, NarrationOptions, PollQuery
 from rei.schemas.replay import (
     BranchNarration,
     BranchRequest,
+    BranchStepRequest,
+    PolledNarration,
     ReportNarration,
     ReportRequest,
     StepNarration,
@@ -76,12 +78,26 @@ class BranchesView(NarrationView):
         """Replace one action with another legal one, and compare the two lines."""
         body = self.body(BranchRequest)
         viewing = self.viewing(hand_id, body)
-        result = replays.explore_branch(viewing, body.step, body.to_choices())
+        result = replays.explore_branch(viewing, body.step, body.to_choices(), deal=body.deal)
         branch = result.value
         lite, played = BranchNarration.of_branch(branch, result.id), branch.steps[-1].spot.moves
         return self.answer(
             body, branch, lite, viewing.chair, branch.step, played, hand=viewing.hand
         )
+
+
+class BranchStepView(NarrationView):
+    @extend_schema(request=BranchStepRequest, responses=StepNarration)
+    def post(self, request: Request, hand_id: UUID) -> Response:
+        """The key line or a chip at one step of a what-if."""
+        body = self.body(BranchStepRequest)
+        viewing = self.viewing(hand_id, body)
+        replay = replays.replay_branch(viewing, body.step, body.to_choices(), deal=body.deal)
+        at = len(replay.spots) - 1 if body.at is None else body.at
+        result = replays.narrate_branch_step(viewing, replay, at, body.view)
+        lite = StepNarration.of(result.value, id=result.id, step=at)
+        played = result.value.spot.moves
+        return self.answer(body, result.value, lite, viewing.chair, at, played, hand=viewing.hand)
 
 
 class HandReportView(NarrationView):
@@ -96,12 +112,13 @@ class HandReportView(NarrationView):
 
 
 class PollView(ApiView):
-    @extend_schema(parameters=query_parameters(PollQuery), responses=Narration)
+    @extend_schema(parameters=query_parameters(PollQuery), responses=PolledNarration)
     def get(self, request: Request, id: UUID) -> Response:
         """A narration with a `refinement`, as it stands now and in the shape that it first had.
 
         The first response that carries the Online answer is the one that charges for it.
         """
-        wait_ms = self.query(PollQuery).wait_ms
+        query = self.query(PollQuery)
         answer = self.caller.get(OnlineAnswer.objects.select_related("game", "player"), id)
-        return Response(operations.online_result(delivery.collect(answer), None, wait_ms).wait())
+        current = delivery.poll(answer, collect=query.collect)
+        return Response(operations.online_result(current, None, query).wait())

@@ -29,20 +29,20 @@ def _language(value: Any) -> Any:
 AnyLocale = Annotated[Locale, BeforeValidator(_language)]
 
 
-class NarrationOptions(CamelRequestSchema):
+class PollQuery(CamelRequestSchema):
+    wait_ms: WaitMs = 0
+    collect: bool = Field(True, description="If false, an unpaid Online answer is only `ready`.")
+
+
+class NarrationOptions(PollQuery):
     player_id: ExternalId | None = Field(None, description="A player token's own by default.")
     locale: AnyLocale | None = Field(None, description="By default the player's own, or `en`.")
     tier: Annotated[Tier, Lowercase] = Tier.LITE
-    wait_ms: WaitMs = 0
     public: bool = Field(False, description="Others can see the text: no hole cards are used.")
 
 
 class ViewOptions(NarrationOptions):
     view: Annotated[View, Lowercase] = Field(View.KEY, description="The key line, or a chip.")
-
-
-class PollQuery(CamelRequestSchema):
-    wait_ms: WaitMs = 0
 
 
 class Charge(CamelSchema):
@@ -62,6 +62,7 @@ class Narration(CamelSchema):
     nameplate: str
     downgrade_reason: DowngradeReason | None = Field(None, description="Why it is not Online.")
     refinement: Refinement | None = Field(None, description="While pending, poll by `id`.")
+    ready: bool = Field(False, description="The Online answer is there to be collected.")
     credits: Charge | None = None
     voice: bool = Field(False, description="Online was asked for, and the plan includes voice.")
     confidence: float | None = Field(None, description="The model's own, from 0 to 1.")

@@ -14,8 +14,9 @@ def online_response(delivery: Delivery, lite: Narration | None = None) -> dict[s
     body: dict[str, Any] = {}
     if answer:
         status = Job.Status.DONE if reply else Job.Status.FAILED
-        status = Job.Status.PENDING if delivery.pending_job_id else status
+        status = Job.Status.PENDING if delivery.pending_job_id or delivery.is_ready else status
         body |= answer.lite_response | {"refinement": {"status": status.value}}
+        body["ready"] = delivery.is_ready
     if lite:
         # A throttled repeat gets the first request's answer, but is still not to be spoken.
         own_fields = {"speak", "silence_reason"} if answer else None

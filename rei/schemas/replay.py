@@ -3,13 +3,13 @@
 from typing import Annotated, Any, Self
 from uuid import UUID
 
-from pydantic import Field
+from pydantic import Field, RootModel
 
 from agl.core.api.schemas import CamelRequestSchema, CamelSchema, Uppercase
 from rei.domain.facts.decisions import DecisionKind, Grade
 from rei.domain.hand import ActionType, Phase
 from rei.domain.money import as_number
-from rei.domain.narration.branch import Branch, BranchChoice
+from rei.domain.narration.branch import Branch, BranchChoice, BranchStop
 from rei.domain.narration.narrator import Briefing
 from rei.domain.narration.report import DecisionReview, Report
 from rei.domain.plain import plain, plain_figures
@@ -44,9 +44,14 @@ class BranchRequest(ReportRequest):
     actions: list[BranchAction] = Field(
         [], max_length=MAX_FOLLOWING_ACTIONS, description="What happens next. Nothing is assumed."
     )
+    deal: bool = Field(False, description="End on the next card, if the real hand dealt it.")
 
     def to_choices(self) -> list[BranchChoice]:
         return [action.to_choice() for action in (self.action, *self.actions)]
+
+
+class BranchStepRequest(BranchRequest, ViewOptions):
+    at: int | None = Field(None, ge=0, description="A step of its tape. The last by default.")
 
 
 class StepNarration(Narration):
@@ -69,6 +74,7 @@ class BranchLine(CamelSchema):
 class BranchNarration(StepNarration):
     label: str
     depth: int = Field(description="How many actions were supplied.")
+    stop: BranchStop = Field(description="Why the tape ends where it does.")
     real: BranchLine
     branch: BranchLine
     tape: ReplayTape = Field(description="The hand as it would have gone, up to the next card.")
@@ -82,6 +88,7 @@ class BranchNarration(StepNarration):
             step=branch.step,
             label=branch.label,
             depth=branch.depth,
+            stop=branch.stop,
             real=plain_figures(branch.real),
             branch=plain_figures(branch.alternative),
             tape=plain(branch.tape),
@@ -141,3 +148,7 @@ class ReportNarration(Narration):
             streets=plain(report.streets),
             decisions=[ReportDecision.of(review) for review in report.reviews],
         )
+
+
+class PolledNarration(RootModel[Narration | StepNarration | BranchNarration | ReportNarration]):
+    """Whichever shape the first response had."""

@@ -27,6 +27,8 @@ class Delivery:
     downgrade_reason: DowngradeReason | None
     #: None if the model was not asked.
     answer: OnlineAnswer | None = None
+    #: The model has answered, and the caller asked not to collect that yet.
+    is_ready: bool = False
 
     @property
     def reply(self) -> DeepReply | None:
@@ -34,23 +36,23 @@ class Delivery:
 
     @property
     def pending_job_id(self) -> UUID | None:
-        is_pending = self.downgrade_reason is DowngradeReason.PENDING
+        is_pending = self.downgrade_reason is DowngradeReason.PENDING and not self.is_ready
         return self.answer.job_id if self.answer and is_pending else None
 
 
 @transaction.atomic
-def collect(answer: OnlineAnswer) -> Delivery:
-    """The answer as it stands now. The first call that finds it ready charges for it."""
+def poll(answer: OnlineAnswer, *, collect: bool = True) -> Delivery:
+    """The answer as it stands now. The first call that collects it ready charges for it."""
     # Not `accounts.lock` alone, which would bring back a player who has just been erased.
     if players.locking().filter(pk=answer.player_id).first():
         account = accounts.lock(answer.game, answer.player.external_id)
         for current in OnlineAnswer.objects.filter(pk=answer.pk):
             current.game, current.player = answer.game, answer.player
-            return deliver(current, account)
+            return deliver(current, account, collect=collect)
     return Delivery(Account(), DowngradeReason.NO_PLAYER, answer)
 
 
-def deliver(answer: OnlineAnswer, account: Account) -> Delivery:
+def deliver(answer: OnlineAnswer, account: Account, *, collect: bool = True) -> Delivery:
     """Charge the locked account for the answer, if it is ready and has not been delivered."""
     if answer.reply is not None:
         return Delivery(account, None, answer)
@@ -63,6 +65,8 @@ def deliver(answer: OnlineAnswer, account: Account) -> Delivery:
         return Delivery(account, DowngradeReason(fallback_of(job)), answer)
     if account.plan is None:
         return Delivery(account, DowngradeReason.NO_SUBSCRIPTION, answer)
+    if not collect:
+        return Delivery(account, DowngradeReason.PENDING, answer, is_ready=True)
     try:
         answer.charged = credits.spend(account, Item(answer.item), answer.price, answer.topic)
     except credits.NotEnoughCredits:

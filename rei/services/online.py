@@ -46,6 +46,7 @@ class OnlineRequest:
     #: What names this step from this seat, within the stored hand if there is one.
     place: tuple[object, ...]
     hand: Hand | None = None
+    collect: bool = True
 
 
 def start(request: OnlineRequest) -> Delivery:
@@ -65,7 +66,7 @@ def start(request: OnlineRequest) -> Delivery:
         answer = _create_answer(request, case, account)
         if isinstance(answer, DowngradeReason):
             return Delivery(account, answer)
-        return delivery.deliver(answer, account)
+        return delivery.deliver(answer, account, collect=request.collect)
 
 
 def _throttled(request: OnlineRequest, case: Case, account: Account) -> Delivery:
@@ -73,7 +74,7 @@ def _throttled(request: OnlineRequest, case: Case, account: Account) -> Delivery
     version = _version(case, preferences.student(account.player, apart_from_deal=""))
     started = account.player.rei_answers.filter(topic=_topic(request, case), version=version)
     if answer := started.order_by("pk").last():
-        return delivery.collect(answer)
+        return delivery.poll(answer, collect=request.collect)
     return Delivery(account, DowngradeReason.NOT_SPOKEN)
 
 

@@ -8,7 +8,7 @@ from rest_framework.exceptions import NotFound
 from agl.core.models import Game, Player
 from rei.domain.facts.decisions import Decision
 from rei.domain.narration.bank import Locale
-from rei.domain.narration.branch import Branch, BranchChoice, branch_off
+from rei.domain.narration.branch import Branch, BranchChoice, branch_off, play_branch
 from rei.domain.narration.moments import View
 from rei.domain.narration.narrator import Briefing
 from rei.domain.narration.replay import Replay
@@ -47,12 +47,31 @@ def narrate_step(viewing: Viewing, step: int, view: View = View.KEY) -> Logged[B
     return Logged(briefing, entry.log(briefing, viewing.player, step=step))
 
 
-def explore_branch(viewing: Viewing, step: int, choices: Sequence[BranchChoice]) -> Logged[Branch]:
+def explore_branch(
+    viewing: Viewing, step: int, choices: Sequence[BranchChoice], *, deal: bool = False
+) -> Logged[Branch]:
     """Raises `HandError` at the first choice that is not legal."""
     entry = LogEntry(viewing.game, Narration.Kind.BRANCH, viewing.hand)
     narrator, spec = narrator_for(viewing.locale), viewing.hand.to_spec()
-    branch = branch_off(narrator, spec, viewing.replay(), step, choices)
+    branch = branch_off(narrator, spec, viewing.replay(), step, choices, deal=deal)
     return Logged(branch, entry.log(branch.briefing, viewing.player, step=branch.step))
+
+
+def replay_branch(
+    viewing: Viewing, step: int, choices: Sequence[BranchChoice], *, deal: bool = False
+) -> Replay:
+    tape, _ = play_branch(viewing.hand.to_spec(), viewing.replay().tape, step, choices, deal=deal)
+    return Replay.of(tape, viewing.chair, public=viewing.public)
+
+
+def narrate_branch_step(
+    viewing: Viewing, branch: Replay, step: int, view: View
+) -> Logged[Briefing]:
+    entry = LogEntry(viewing.game, Narration.Kind.BRANCH, viewing.hand)
+    if step >= len(branch.spots):
+        raise NotFound(f"This what-if's steps are 0 to {len(branch.spots) - 1}.", "no_such_step")
+    briefing = branch.narrate(narrator_for(viewing.locale), step, view)
+    return Logged(briefing, entry.log(briefing, viewing.player, step=step))
 
 
 def write_report(viewing: Viewing) -> Logged[Report]:

@@ -40,6 +40,11 @@ def facing(call, **more):
     }
 
 
+def after(event, **more):
+    """It is not the hero's turn, and nothing is owed."""
+    return facing(0, action={"isHeroTurn": False}, lastEvent={"type": event}) | more
+
+
 def narrate(page, context):
     return page.evaluate("(context) => panel.narrate(context)", context)
 
@@ -115,14 +120,13 @@ def test_neither_a_late_answer_nor_a_throttled_one_replaces_the_line(open_panel)
     page.route("**/rei/narrate", lambda route: held.append(route), times=1)
     with page.expect_request("**/rei/narrate"):
         page.evaluate("(context) => { window.late = panel.narrate(context) }", facing(200))
-    newer = narrate(page, facing(800))
+    newer = narrate(page, after("board"))
 
     held[0].continue_()
     assert page.evaluate("late") is None
     expect(page.locator(".key")).to_have_text(newer["keyLine"])
 
-    filler = facing(0, action={"isHeroTurn": False}, lastEvent={"type": "potUpdate"})
-    assert narrate(page, filler)["speak"] is False
+    assert narrate(page, after("potUpdate", nowMs=1))["speak"] is False
     expect(page.locator(".key")).to_have_text(newer["keyLine"])
 
 
@@ -131,6 +135,53 @@ def test_a_throttled_decision_still_replaces_the_stale_price(open_panel):
     answers = [narrate(page, facing(100 * n, handId="long")) for n in range(1, 8)]
     assert answers[-1]["speak"] is False
     expect(page.locator(".key")).to_have_text(answers[-1]["keyLine"])
+
+
+def test_a_price_goes_once_it_is_paid_and_the_result_is_always_shown(open_panel):
+    page = open_panel()
+    for n in range(1, 7):
+        narrate(page, facing(100 * n, handId="long", nowMs=2000 * n))
+    call = {"type": "actionResult", "actorChair": 0, "actionType": "CALL", "amountTo": 600}
+    called = narrate(page, after("", handId="long", lastEvent=call))
+    expect(page.locator(".key")).to_have_text(called["keyLine"])
+
+    end = narrate(page, after("handEnd", handId="long", street="SHOWDOWN", result={"net": 900}))
+    assert (called["speak"], end["speak"]) == (False, False)
+    expect(page.locator(".key")).to_contain_text("900")
+
+
+def test_a_new_token_or_a_server_that_is_back_ends_offline(open_panel):
+    page = open_panel()
+    narrate(page, after("board"))
+    page.evaluate("[window.good, panel.token] = [panel.token, 'aglp_made-up']")
+    narrate(page, after("potUpdate"))
+    expect(page.locator(".tag")).to_have_text("OFFLINE")
+    page.evaluate("panel.token = good")
+    expect(page.locator(".tag")).not_to_have_text("OFFLINE")
+
+    page.route("**/rei/narrate", lambda route: route.abort())
+    assert narrate(page, after("potUpdate")) is None
+    expect(page.locator(".tag")).to_have_text("OFFLINE")
+    page.unroute("**/rei/narrate")
+    expect(page.locator(".tag")).not_to_have_text("OFFLINE")
+
+
+def test_only_the_online_line_that_is_shown_is_paid_for(open_panel, api, claude):
+    api.put(f"/api/v1/rei/players/{PLAYER}/subscription", {"plan": "standard"})
+    claude.default = Reply({"statusTag": "ANALYZING", "keyLine": ONLINE_LINE}, delay=30)
+    page = open_panel('tier="online"')
+    narrate(page, facing(400))
+    for view in ("why", "next", "risk"):
+        with page.expect_request("**/narrations/*"):
+            page.evaluate("(view) => panel.ask(view)", view)
+    claude.default.delay = 0
+    claude.release()
+    expect(page.locator(".key")).to_have_text(ONLINE_LINE)
+
+    credits = f"/api/v1/rei/players/{PLAYER}/credits"
+    assert api.get(credits)["balance"] == page.evaluate("panel.narration.credits.balance") == 498
+    # The key line is kept from before, when the balance was 500.
+    assert page.evaluate("panel.ask('key')")["credits"]["balance"] == 498
 
 
 def test_a_refused_token_is_explained_and_the_page_is_told(open_panel):

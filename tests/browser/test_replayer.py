@@ -57,7 +57,7 @@ def as_file(text):
 
 def told(page, action):
     """Does something that makes REI speak, and returns the answer once it is on display."""
-    with page.expect_response(re.compile(r"/(steps/|branches|report)")) as response:
+    with page.expect_response(re.compile(r"/hands/.*/(steps/|branches|report)")) as response:
         action()
     answer = response.value.json()
     expect(page.locator("rei-panel .key")).to_have_text(answer["keyLine"])
@@ -205,6 +205,43 @@ def test_a_branch_is_played_on_and_left_and_the_report_leads_to_a_decision(open_
     decisions = page.locator("#report .decision")
     expect(decisions).to_have_count(len(report["decisions"]))
     assert told(page, decisions.last.click)["step"] == report["decisions"][-1]["step"]
+
+
+def test_a_called_what_if_says_why_it_stops_and_keeps_its_figures_and_chips(open_replayer):
+    page = open_replayer()
+    seek(page, FACING_THE_FLOP_BET)
+    page.locator("#open-branch").click()
+    pane = page.locator("#branch")
+    pane.get_by_label("Amount").fill("1300")
+    told(page, pane.get_by_role("button", name="Raise to").click)
+    told(page, pane.get_by_role("button", name="Fold").click)
+
+    called = told(page, pane.get_by_role("button", name="Call").click)
+    assert "betting closes with 3,400" in called["keyLine"]
+    expect(pane.locator(".stop")).to_have_text("This round of betting is over.")
+    expect(page.locator("#figures dd").first).to_have_text("–")
+    risk = told(page, page.get_by_role("button", name="Risk").click)
+    assert (risk["view"], risk["facts"]["pot"]) == ("risk", 3400)
+
+    told(page, pane.get_by_role("button", name="Deal the next card").click)
+    expect(page.locator(".board").get_by_role("img")).to_have_count(4)
+    expect(pane.get_by_role("button", name="Check")).to_be_visible()
+
+
+def test_a_reload_keeps_the_hands_and_the_place_and_a_language_the_report(open_replayer):
+    page = open_replayer()
+    history = samples()["river-decision"].text + samples()["side-pot"].text
+    told(page, lambda: page.locator("#files").set_input_files(as_file(history)))
+    seek(page, 7)
+
+    assert told(page, page.reload)["step"] == 7
+    expect(page.locator("#hand-title")).to_have_text("Hand 1001")
+    expect(page.locator("#imported")).to_contain_text("Hand 1002")
+
+    english = told(page, page.locator("#open-report").click)
+    chinese = told(page, page.get_by_role("button", name="中文").click)
+    expect(page.locator("#report .label")).to_have_text(chinese["keyLine"])
+    expect(page.locator("#report .decision")).to_have_count(len(english["decisions"]))
 
 
 def test_the_online_switch_subscribes_the_playground_player(open_replayer, claude):

@@ -29,7 +29,12 @@ BODY = {
 }
 PROBES = {"health", "health/live", "health/ready"}
 BRANCH = {"step": 3, "action": {"type": "FOLD"}}
-OTHER_BODIES = {"branches": BRANCH, "report": {}, "hands": HAND | {"player_id": PLAYER}}
+OTHER_BODIES = {
+    "branches": BRANCH,
+    "steps": BRANCH,
+    "report": {},
+    "hands": HAND | {"player_id": PLAYER},
+}
 
 
 @pytest.fixture

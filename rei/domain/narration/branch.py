@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from enum import StrEnum
 
 from rei.domain.engine import play
 from rei.domain.facts import betting
@@ -16,6 +17,14 @@ from rei.domain.narration.signals import signals_of
 from rei.domain.narration.slots import slots_of
 from rei.domain.narration.wording import Slots, Vocabulary, chips, percent, tidy
 from rei.domain.tape import ActionPrompt, ActionResult, Board, Showdown, Tape
+
+
+class BranchStop(StrEnum):
+    TO_ACT = "to_act"
+    NEXT_CARD = "next_card"  # the real hand dealt it, so the branch can go on
+    NO_CARD = "no_card"  # the real hand ended before it
+    SHOWDOWN = "showdown"
+    HAND_OVER = "hand_over"
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +56,7 @@ class Branch:
     label: str
     step: int  # of the replaced action, on both tapes
     depth: int  # how many actions the caller supplied
+    stop: BranchStop
     real: ActionSummary
     alternative: ActionSummary
     tape: Tape
@@ -55,14 +65,17 @@ class Branch:
 
 
 def branch_off(
-    narrator: Narrator, spec: HandSpec, real: Replay, step: int, choices: Sequence[BranchChoice]
+    narrator: Narrator,
+    spec: HandSpec,
+    real: Replay,
+    step: int,
+    choices: Sequence[BranchChoice],
+    *,
+    deal: bool = False,
 ) -> Branch:
     """`step` is an action or the prompt before it. The first choice replaces that action."""
-    event = _action_at(real.tape, step)
-    step, hero, say = event.seq, real.tape.hero_chair, narrator.say
-    # Cards that the real hand never dealt are not the viewer's to see.
-    dealt = replace(spec.known_to(hero), board=real.tape.events[-1].state.board)
-    tape = _play_on(dealt, list(spec.actions[: event.action_index]), choices)
+    step, hero, say = _action_at(real.tape, step).seq, real.tape.hero_chair, narrator.say
+    tape, stop = play_branch(spec, real.tape, step, choices, deal=deal)
     other = Replay.of(tape, hero, public=real.public)
 
     prompt, end = analyse(real.spots[step - 1]), other.spots[-1]
@@ -81,6 +94,7 @@ def branch_off(
         "real_move": was.action_type,
         "continued": len(choices) > 1,
         "ended": net is not None,
+        "stop": stop,
     }
     slots = {
         **slots_of(prompt, decision, say),
@@ -97,7 +111,30 @@ def branch_off(
     )
     steps = tuple(other.narrate(narrator, each) for each in range(step, len(other.spots)))
     shown = tape.seen_by(None) if real.public else other.tape
-    return Branch(label, step, len(choices), was, instead, shown, steps, briefing)
+    return Branch(label, step, len(choices), stop, was, instead, shown, steps, briefing)
+
+
+def play_branch(
+    spec: HandSpec, real: Tape, step: int, choices: Sequence[BranchChoice], *, deal: bool = False
+) -> tuple[Tape, BranchStop]:
+    """`real` is the hand as its viewer saw it. With `deal`, the tape runs on to the next prompt."""
+    # Cards that the real hand never dealt are not the viewer's to see.
+    dealt = replace(spec.known_to(real.hero_chair), board=real.events[-1].state.board)
+    earlier = spec.actions[: _action_at(real, step).action_index]
+    tape = _play_on(dealt, list(earlier), choices)
+    last_action = max(event.seq for event in tape.events if isinstance(event, ActionResult))
+    can_go_on = isinstance(tape.events[-1], ActionPrompt)
+    reveals = (e.seq for e in tape.events[last_action:] if isinstance(e, Board | Showdown))
+    end = None if deal and can_go_on else next(reveals, None)
+    shown = replace(tape, events=tape.events[:end])
+    state = shown.events[-1].state
+    if can_go_on:
+        return shown, BranchStop.TO_ACT if end is None else BranchStop.NEXT_CARD
+    if shown.end:
+        return shown, BranchStop.HAND_OVER
+    with_chips = sum(not (seat.folded or seat.all_in) for seat in state.seats)
+    is_betting_over = with_chips < 2 or state.phase is Phase.RIVER
+    return shown, BranchStop.SHOWDOWN if is_betting_over else BranchStop.NO_CARD
 
 
 def _action_at(tape: Tape, step: int) -> ActionResult:
@@ -125,13 +162,7 @@ def _play_on(spec: HandSpec, actions: list[Action], choices: Sequence[BranchChoi
             tape = play(spec.with_actions(actions))
         except HandError as error:
             raise HandError(error.code, error.detail, attr) from error
-    return _before_the_next_card(tape)
-
-
-def _before_the_next_card(tape: Tape) -> Tape:
-    last_action = max(event.seq for event in tape.events if isinstance(event, ActionResult))
-    reveals = (e.seq for e in tape.events[last_action:] if isinstance(e, Board | Showdown))
-    return replace(tape, events=tape.events[: next(reveals, None)])
+    return tape
 
 
 def _line(replay: Replay, step: int) -> ActionSummary:

@@ -54,7 +54,7 @@ _OTHER_VARIANTS = {
 
 
 def is_phh(text: str) -> bool:
-    return _VARIANT_LINE.search(text) is not None
+    return _VARIANT_LINE.search(text) is not None or "\nstarting_stacks =" in text
 
 
 def read_phh(text: str) -> Iterator[ReadHand | Rejection]:
@@ -92,7 +92,7 @@ def _load(body: str) -> dict[str, Any]:
 def _read_hand(source_id: str, fields: dict[str, Any]) -> ReadHand:
     if "variant" not in fields:
         raise HandError("malformed", "The hand names no variant.")
-    if (variant := str(fields["variant"])[:20]) != "NT":
+    if (variant := str(fields["variant"])[:20].strip().upper()) != "NT":
         game = f"{_OTHER_VARIANTS.get(variant, 'an unknown game')} ({variant})"
         raise HandError("unsupported_variant", f"This is {game}; only no-limit hold'em is read.")
 

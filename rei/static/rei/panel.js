@@ -1,17 +1,20 @@
 // <rei-panel>: REI's bottom panel, for any page that holds a player token. See docs/panel.md.
 
 import { Client, pause } from "./panel/client.js";
+import { mustReplace } from "./panel/staleness.js";
 import { View } from "./panel/view.js";
 import { Voice } from "./panel/voice.js";
 import { languageOf } from "./panel/words.js";
 
-// Delivery is what charges, and the server cannot see that a viewer has moved on: polls are short.
-const POLL_WAIT_MS = 1000;
+const POLL_WAIT_MS = 2000;
 const POLL_BACK_OFF_MS = 250;
-const MAX_POLLS = 25;
+const MAX_POLLS = 20;
+// A live line that takes longer is out of date, and so is the one that it would replace.
+const LIVE_TIMEOUT_MS = 10_000;
+const RECONNECT_MS = [1000, 2000, 4000, 8000, 15_000];
 
 class ReiPanel extends HTMLElement {
-  static observedAttributes = ["locale"];
+  static observedAttributes = ["locale", "token"];
 
   #view = new View(this.attachShadow({ mode: "open" }), {
     onChip: (view) => this.ask(view),
@@ -27,6 +30,13 @@ class ReiPanel extends HTMLElement {
   #lastSent = 0;
   #lastShown = 0;
   #inFlight = new AbortController();
+  /** The newest live answer that was not shown: `{narration, number}`. */
+  #passedOver = null;
+  /** The last request, if its token was refused. */
+  #refused = null;
+  /** The server's latest word on the balance, and the answers that have already given theirs. */
+  #balance = null;
+  #counted = new WeakSet();
 
   connectedCallback() {
     // A page may have set the token before this module was loaded.
@@ -42,8 +52,9 @@ class ReiPanel extends HTMLElement {
     this.cancel();
   }
 
-  attributeChangedCallback() {
-    this.#view.setLanguage(this.#locale ?? "en");
+  attributeChangedCallback(name) {
+    if (name === "token") this.#resend();
+    else this.#view.setLanguage(this.#locale ?? "en");
   }
 
   get token() {
@@ -52,6 +63,7 @@ class ReiPanel extends HTMLElement {
 
   set token(token) {
     this.#token = token;
+    this.#resend();
   }
 
   /** The narration on display, or null. */
@@ -61,10 +73,10 @@ class ReiPanel extends HTMLElement {
 
   /** Narrate a live table. A throttled answer is never spoken. */
   narrate(context) {
-    this.#spot = (view) => ({ path: "narrate", body: { ...this.#options, ...context, view } });
+    this.#spot = (view) => ({ path: "narrate", body: { ...this.#options, ...context, view }, timeoutMs: LIVE_TIMEOUT_MS });
     this.#view.offerChips(true);
     // Nothing is cancelled: if this line is throttled, the one before it is still wanted.
-    return this.#tell(this.#spot("key"), { retries: false });
+    return this.#tell(this.#spot("key"), { waitsOutLimit: false });
   }
 
   /** Narrate one step of a stored hand. `hero` is a chair, or "none" for a spectator. */
@@ -74,15 +86,18 @@ class ReiPanel extends HTMLElement {
     return this.#tell(this.#spot("key"));
   }
 
-  /** Explore a what-if: `{step, action, actions?, hero?}`. */
+  /** Explore a what-if: `{step, action, actions?, deal?, hero?}`. With `at`, narrate that step of it. */
   branch(handId, request) {
-    this.#turnTo(null);
-    return this.#tell({ path: `hands/${handId}/branches`, body: { ...this.#options, ...request } });
+    this.#turnTo((view) => {
+      const isWhole = view === "key" && request.at === undefined;
+      return { path: `hands/${handId}/branches${isWhole ? "" : "/steps"}`, body: { ...this.#options, ...request, view } };
+    });
+    return this.#tell(this.#spot("key"));
   }
 
-  report(handId, { hero } = {}) {
+  report(handId, options = {}) {
     this.#turnTo(null);
-    return this.#tell({ path: `hands/${handId}/report`, body: { ...this.#options, hero } });
+    return this.#tell({ path: `hands/${handId}/report`, body: { ...this.#options, ...options } });
   }
 
   /** What a chip does: "why", "next", "risk" or "villain", or "key" to go back. */
@@ -105,6 +120,7 @@ class ReiPanel extends HTMLElement {
   cancel() {
     this.#inFlight.abort();
     this.#inFlight = new AbortController();
+    this.#refused = null;
     this.#voice.stop();
     this.#view.setBusy(false);
   }
@@ -124,7 +140,9 @@ class ReiPanel extends HTMLElement {
 
   get #options() {
     const isPublic = this.hasAttribute("public") || undefined;
-    return { locale: this.#locale, tier: this.getAttribute("tier") || "lite", public: isPublic };
+    const tier = this.getAttribute("tier") || "lite";
+    // Collecting is what charges, so it waits until the line is sure to be shown.
+    return { locale: this.#locale, tier, public: isPublic, collect: tier === "online" ? false : undefined };
   }
 
   get #client() {
@@ -135,15 +153,17 @@ class ReiPanel extends HTMLElement {
   #turnTo(spot) {
     this.cancel();
     this.#spot = spot;
-    this.#keyNarration = null;
+    this.#keyNarration = this.#passedOver = null;
     this.#view.offerChips(spot !== null);
   }
 
   /** Resolves to the first answer, or to null if it failed or a newer one overtook it. */
-  async #tell(request, { retries = true } = {}) {
+  async #tell(request, { waitsOutLimit = true, attempt = 0 } = {}) {
     const number = ++this.#lastSent;
     const { signal } = this.#inFlight;
     const client = this.#client;
+    const isWanted = () => !signal.aborted && number === this.#lastSent;
+    this.#refused = null;
     this.#emit("rei-request", client.describe(request));
     this.#view.setBusy(true);
     try {
@@ -152,41 +172,55 @@ class ReiPanel extends HTMLElement {
       this.#follow(narration, number);
       return narration;
     } catch (error) {
-      if (signal.aborted || number < this.#lastSent) return null;
+      if (!isWanted()) return null;
+      if (error.status === 401) this.#refused = { request, token: client.token };
       this.#fail(error);
-      if (!(retries && error.retryAfter)) return null;
+      if (error.isLost) {
+        const delay = RECONNECT_MS[attempt] ?? RECONNECT_MS.at(-1);
+        pause(delay, signal).then(() => isWanted() && this.#tell(request, { waitsOutLimit, attempt: attempt + 1 }));
+        return null;
+      }
+      this.#resend(); // the token may have changed while the request was out
+      if (!(waitsOutLimit && error.retryAfter)) return null;
       await pause(error.retryAfter * 1000, signal);
-      const isWanted = !signal.aborted && number === this.#lastSent;
-      return isWanted ? await this.#tell(request, { retries: false }) : null;
+      return isWanted() ? await this.#tell(request, { waitsOutLimit: false }) : null;
     } finally {
       if (number === this.#lastSent) this.#view.setBusy(false);
     }
   }
 
+  #resend() {
+    if (this.#refused && this.#refused.token !== this.token) this.#tell(this.#refused.request);
+  }
+
   #follow(narration, number) {
-    // A throttled decision is still shown, since the line before it would give a stale price.
-    if (narration.speak === false && narration.moment !== "decision") return;
+    if (narration.speak === false && !mustReplace(this.#narration, narration)) {
+      if (number > (this.#passedOver?.number ?? 0)) this.#passedOver = { narration, number };
+      return;
+    }
+    // Answers can arrive out of order, so this one may be out of date already.
+    const later = this.#passedOver;
+    if (later?.number > number && mustReplace(narration, later.narration)) ({ narration, number } = later);
     const { signal } = this.#inFlight;
     this.#present(narration, number);
     if (isPending(narration)) this.#awaitOnline(narration, number, signal);
   }
 
-  /** Polling ends once another line is up, so nobody pays for a line that is never shown. */
+  /** Waits without collecting, so that nobody pays for a line after the viewer has moved on. */
   async #awaitOnline(lite, number, signal) {
     const isWanted = () => !signal.aborted && number === this.#lastShown;
-    const request = { path: `narrations/${lite.id}`, query: { waitMs: POLL_WAIT_MS } };
+    const poll = (query) => this.#client.send({ path: `narrations/${lite.id}`, query }, signal).catch(() => null);
     let latest = lite;
-    for (let polls = 0; isPending(latest) && polls < MAX_POLLS; polls++) {
+    for (let polls = 0; isPending(latest) && !latest.ready && polls < MAX_POLLS; polls++) {
       await pause(polls * POLL_BACK_OFF_MS, signal);
-      if (!isWanted()) break;
-      latest = await this.#client.send(request, signal).catch(() => null);
-      if (!latest) break; // the Lite line stands
+      latest = isWanted() && (await poll({ waitMs: POLL_WAIT_MS, collect: false }));
     }
+    if (latest?.ready && isWanted()) latest = await poll({});
     if (number !== this.#lastShown) return;
     if (isWanted() && latest && !isPending(latest)) {
       this.#present({ ...lite, ...latest }, number);
     } else {
-      this.#view.setPending(false);
+      this.#view.setPending(false); // the Lite line stands
     }
   }
 
@@ -195,11 +229,20 @@ class ReiPanel extends HTMLElement {
     this.#lastShown = number;
     this.#narration = narration;
     if (narration.view === "key") this.#keyNarration = narration;
+    this.#updateBalance(narration);
     this.#view.show(narration, { canSpeak: this.#voice.canSay(narration), isSameAnswer });
     this.#view.setPending(isPending(narration));
     // One line is spoken for each request: the last.
     if (!isPending(narration) && narration.speak !== false) this.#voice.say(narration);
     this.#emit("rei-narration", narration);
+  }
+
+  /** An answer that is shown again would otherwise bring back the balance of its first showing. */
+  #updateBalance({ credits }) {
+    if (!credits) return;
+    if (!this.#counted.has(credits)) this.#balance = credits.balance;
+    this.#counted.add(credits);
+    credits.balance = this.#balance;
   }
 
   #fail(error) {
@@ -219,7 +262,7 @@ class ReiPanel extends HTMLElement {
 }
 
 function isPending(narration) {
-  return narration.refinement?.status === "pending";
+  return narration?.refinement?.status === "pending";
 }
 
 if (!customElements.get("rei-panel")) customElements.define("rei-panel", ReiPanel);

@@ -1,4 +1,5 @@
 import json
+import re
 from datetime import timedelta
 
 import pytest
@@ -236,6 +237,16 @@ def test_staff_can_browse_every_kind_of_hand_and_names_stay_text(api, admin_clie
         page = admin_client.get(reverse("admin:rei_hand_change", args=[hand.pk])).text
         assert "&lt;i&gt;Hero" in page
         assert "<i>Hero" not in page
+
+
+def test_staff_get_from_a_hand_to_its_narrations(api, admin_client):
+    told, other = upload(api, CASH + samples()["side-pot"].text)["hands"]
+    for hand, step in [(told, 1), (told, 2), (other, 3)]:
+        api.get(f"/api/v1/rei/hands/{hand['id']}/steps/{step}")
+    page = admin_client.get(f"/admin/rei/hand/{told['id']}/change/").text
+    [link] = re.findall(r'href="([^"]+)">What REI said about this hand \(2\)', page)
+    listed = admin_client.get(link).context["cl"].result_list
+    assert sorted(narration.step for narration in listed) == [1, 2]
 
 
 def test_retention_prunes_hands_that_nobody_has_imported_or_replayed_lately(api, game):

@@ -87,6 +87,29 @@ def test_a_branch_never_deals_a_card_that_the_real_hand_did_not(branch):
     )
 
 
+def test_a_branch_says_why_it_stops(branch):
+    raised = {"type": "RAISE", "amountTo": 1000}
+    stops = {
+        "to_act": branch(raised),
+        "next_card": branch(raised, {"type": "CALL"}),
+        "no_card": branch({"type": "CALL"}, step=TURN_FOLD),
+        "showdown": branch({"type": "ALLIN"}, {"type": "CALL"}),
+        "hand_over": branch(raised, {"type": "FOLD"}),
+    }
+    assert [answer["stop"] for answer in stops.values()] == list(stops)
+    for stop in ("no_card", "showdown"):
+        assert any("It stops here" in line for line in stops[stop]["details"])
+
+
+def test_a_branch_deals_the_real_next_card_when_asked_and_has_chips(api, url, branch):
+    dealt = branch({"type": "CALL"}, deal=True)
+    assert (dealt["stop"], dealt["tape"]["events"][-1]["state"]["phase"]) == ("to_act", "TURN")
+    body = {"hero": 0, "step": FLOP_CALL, "action": {"type": "RAISE", "amountTo": 1000}}
+    chip = api.post(f"{url}/branches/steps", body | {"view": "risk", "at": FLOP_CALL})
+    assert (chip["view"], chip["step"], chip["facts"]["pot"]) == ("risk", FLOP_CALL, 1900)
+    api.post(f"{url}/branches/steps", body | {"at": 99}, status=404)
+
+
 def test_an_illegal_branch_is_refused_with_what_was_legal(branch):
     [error] = branch({"type": "RAISE", "amountTo": 400}, status=400)["errors"]
     assert (error["attr"], error["code"]) == ("action", "illegal_action")

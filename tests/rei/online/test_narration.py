@@ -3,6 +3,7 @@ import json
 import pytest
 from django.conf import settings
 from django.core.management import call_command
+from drf_spectacular.generators import SchemaGenerator
 
 from agl.core import usage
 from agl.core.models import Feature
@@ -40,6 +41,33 @@ def test_lite_comes_at_once_and_online_by_polling(table, claude, run_jobs, game)
     assert Narration.objects.get().key_line == line
     counts = usage.today(game, Feature.REI)
     assert (counts.rule, counts.ml) == (0, 1)
+
+
+def test_an_answer_that_is_not_collected_is_neither_shown_nor_paid_for(table, claude, run_jobs):
+    claude.queue(reply("Stay sharp."))
+    first = table.step(view="why", collect=False)
+    run_jobs()
+    for waiting in (table.poll(first, collect=False), table.step(view="why", collect=False)):
+        assert_lite(waiting, "pending")
+        assert (waiting["ready"], waiting["credits"]) == (True, {"charged": 0, "balance": 500})
+
+    assert table.poll(first)["credits"] == {"charged": 2, "balance": 498}
+    assert table.step(view="why", collect=False)["keyLine"] == "Stay sharp."
+
+
+def test_the_schema_gives_every_shape_that_a_poll_can_have(table, claude):
+    document = SchemaGenerator().get_schema(public=True)
+    content = document["paths"][f"{REI}/narrations/{{id}}"]["get"]["responses"]["200"]["content"]
+    schemas = document["components"]["schemas"]
+
+    def resolve(schema):
+        return schemas[schema["$ref"].rpartition("/")[2]]
+
+    options = resolve(content["application/json"]["schema"])["anyOf"]
+    asked = [table.live(), table.step(), table.branch(RAISE), table.report()]
+    assert [set(resolve(each)["properties"]) for each in options] == [
+        set(table.poll(first)) for first in asked
+    ]
 
 
 def test_the_server_decides_entitlement_whatever_the_flags_say(api, table, claude, deliver):

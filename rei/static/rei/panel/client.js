@@ -1,4 +1,4 @@
-// Calls the API with a player token. A request is {path, query?, body?, method?}.
+// Calls the API with a player token. A request is {path, query?, body?, method?, timeoutMs?}.
 
 const TIMEOUT_MS = 60_000;
 
@@ -7,6 +7,11 @@ export class ApiError extends Error {
   constructor(status, { code = "unreachable", detail, attr = null } = {}, retryAfter = null) {
     super(detail ?? (status ? `The server answered ${status}.` : "The server did not answer."));
     Object.assign(this, { status, code, attr, retryAfter });
+  }
+
+  /** The server is away or broken, and the same request may work later. */
+  get isLost() {
+    return this.status === 0 || this.status >= 500;
   }
 }
 
@@ -35,7 +40,7 @@ export class Client {
       headers,
       body: isJson ? JSON.stringify(body) : body,
       credentials: "omit",
-      signal: body instanceof FormData ? signal : withTimeout(signal), // a large import takes minutes
+      signal: body instanceof FormData ? signal : withTimeout(signal, request.timeoutMs), // a large import takes minutes
     }).catch(() => {
       throw new ApiError(0);
     });
@@ -46,8 +51,8 @@ export class Client {
   }
 }
 
-function withTimeout(signal) {
-  const timeout = AbortSignal.timeout(TIMEOUT_MS);
+function withTimeout(signal, milliseconds = TIMEOUT_MS) {
+  const timeout = AbortSignal.timeout(milliseconds);
   return signal ? (AbortSignal.any?.([signal, timeout]) ?? signal) : timeout;
 }
 

@@ -62,9 +62,8 @@ export class View {
     if (!isRepeat) this.#announce([narration.keyLine, ...details].join(" "));
   }
 
-  showFailure({ status, retryAfter, message }) {
+  showFailure({ status, isLost, retryAfter, message }) {
     const words = this.#words;
-    const isLost = status === 0 || status >= 500;
     let keyLine = isLost ? words.unreachable : words.refused;
     if (status === 401) keyLine = words.unauthorised;
     if (status === 429) keyLine = words.throttled(retryAfter ?? 60);

@@ -10,7 +10,7 @@ export class Session extends EventTarget {
 
   static async open() {
     const session = new Session();
-    await session.#renew();
+    await session.renew();
     // By the clock, since timers stand still while a laptop sleeps.
     const check = () => session.#renewIfDue().catch(() => {});
     setInterval(check, CHECK_EVERY_MS);
@@ -44,10 +44,10 @@ export class Session extends EventTarget {
   }
 
   async #renewIfDue() {
-    if (Date.now() > this.#renewAfter) await this.#renew();
+    if (Date.now() > this.#renewAfter) await this.renew();
   }
 
-  async #renew() {
+  async renew() {
     Object.assign(this, await this.asStaff("session"));
     this.#renewAfter = Date.now() + this.expiresIn * 1000 * RENEW_AT;
     this.dispatchEvent(new Event("token"));

@@ -22,12 +22,19 @@ export function choiceView(tape, step, onChoose) {
   ];
 }
 
+/** The step that a what-if is shown at: the open decision, or else the last action. */
+export function stopOf({ tape }) {
+  return tape.events.findLast(({ type }) => type === "actionPrompt" || type === "actionResult").seq;
+}
+
 export function branchView({ request, answer }, { onChoose, onLeave }) {
   const end = answer.tape.events.at(-1);
-  const playOn = (action) => onChoose({ ...request, actions: [...(request.actions ?? []), action] });
+  const playOn = (action) => onChoose({ ...request, deal: false, actions: [...(request.actions ?? []), action] });
   return [
     h("div.heading", h("b.label", answer.label), h("button.leave", { onclick: onLeave }, words.leaveBranch)),
     end.type === "actionPrompt" && [h("p.hint", words.then(nameOf(end))), choices(end, playOn)],
+    answer.stop in words.stops && h("p.stop", words.stops[answer.stop]),
+    answer.stop === "next_card" && h("button.primary", { onclick: () => onChoose({ ...request, deal: true }) }, words.deal),
     comparison(answer.real, answer.branch),
     answer.analysis.map((paragraph) => h("p.analysis", paragraph)),
   ];

@@ -1,4 +1,4 @@
-// Where hands come from: dropped or chosen files, pasted text, and the samples.
+// Where hands come from: dropped or chosen files, pasted text, earlier imports and the samples.
 
 import { byId, fill, h, onSubmit } from "../dom.js";
 import { badge, spaced } from "../widgets.js";
@@ -8,15 +8,16 @@ const SAMPLES = JSON.parse(byId("sample-hands").textContent);
 const ROWS_AT_ONCE = 25;
 
 export class Library {
-  #imported = null;
+  /** The answer to the latest import, or until there is one, the player's stored hands. */
+  #listed = { hands: [], rejected: [] };
   #rows = ROWS_AT_ONCE;
   #current = null;
   #buttons = new WeakMap();
   #lastChoice = 0;
 
-  /** `onOpen(hand, title)` shows a hand; its title is a function, since the language may change. */
-  constructor({ upload, onOpen, guarded }) {
-    Object.assign(this, { upload, onOpen, guarded });
+  /** `onOpen(hand, title, place)` shows a hand; its title is a function, since the language may change. */
+  constructor({ session, upload, onOpen, guarded }) {
+    Object.assign(this, { session, upload, onOpen, guarded });
     const importFiles = guarded((files) => this.#import(files));
     byId("files").onchange = ({ target }) => {
       if (target.files.length) importFiles([...target.files]);
@@ -44,10 +45,36 @@ export class Library {
     });
   }
 
-  async openSample(sample = SAMPLES[0]) {
+  /** Lists the stored hands, and opens the one at `place`, or else a sample. */
+  async start(place) {
+    await this.#listStored();
+    if (this.#lastChoice) return;
+    const isOpen = place.hand && (await this.openStored(place).then(() => true, () => false));
+    if (!isOpen) await this.#openSample(SAMPLES[0]);
+  }
+
+  /** `place` is `{hand, hero?, step?}`, with the hand's id. */
+  async openStored(place) {
+    const choice = ++this.#lastChoice;
+    const listed = this.#listed.hands.find(({ id }) => id === place.hand);
+    const hand = listed ?? (await this.session.call({ path: `rei/hands/${encodeURIComponent(place.hand)}` }));
+    if (choice === this.#lastChoice) await this.#open(hand, hand, () => words.hand(hand.sourceId), place);
+  }
+
+  async #openSample(sample) {
     const choice = ++this.#lastChoice;
     const { hands } = await this.upload([new File([sample.text], `${sample.slug}.txt`)]);
     if (choice === this.#lastChoice) await this.#open(sample, hands[0], () => sample.title[locale]);
+  }
+
+  async #listStored() {
+    const before = this.#listed;
+    const query = { limit: ROWS_AT_ONCE, cursor: before.next && new URL(before.next, location).searchParams.get("cursor") };
+    const { results, next } = await this.session.call({ path: "rei/hands", query });
+    if (before !== this.#listed) return; // an import or another click came first
+    this.#listed = { hands: [...before.hands, ...results], rejected: [], next, isStored: true };
+    this.#rows = Infinity;
+    this.draw();
   }
 
   draw() {
@@ -61,28 +88,29 @@ export class Library {
       return button;
     };
     const sampleRow = (sample) =>
-      row(sample, () => this.openSample(sample), h("span", sample.title[locale]));
+      row(sample, () => this.#openSample(sample), h("span", sample.title[locale]));
     fill(byId("samples"), SAMPLES.map(sampleRow));
 
-    const { hands = [], rejected = [] } = this.#imported ?? {};
+    const { hands, rejected, next, isStored } = this.#listed;
     const handRow = (hand) => {
       const summary = `${words.players(hand.players.length)} · ${words.pot} ${chips(hand.totalPot)}`;
-      return row(hand, () => this.#openImported(hand), h("span", words.hand(hand.sourceId)), h("small", summary));
+      return row(hand, () => this.openStored({ hand: hand.id }), h("span", words.hand(hand.sourceId)), h("small", summary));
     };
     const rejectedRow = ({ sourceId, code, detail }) =>
       h("div.rejected", h("div.heading", h("b", sourceId), badge(spaced(code), "bad")), h("p.hint", detail));
-    const showMore = () => {
+    const showMore = this.guarded(() => {
       this.#rows *= 4;
-      this.draw();
-    };
+      return isStored ? this.#listStored() : this.draw();
+    });
+    const heading = isStored ? words.stored : words.imported(hands.length);
     fill(
       byId("imported"),
-      hands.length > 0 && [h("h2", words.imported(hands.length)), h("div.rows", hands.slice(0, this.#rows).map(handRow))],
+      hands.length > 0 && [h("h2", heading), h("div.rows", hands.slice(0, this.#rows).map(handRow))],
       rejected.length > 0 && [
         h("h2", words.rejected(rejected.length)),
         h("div.rows", rejected.slice(0, this.#rows).map(rejectedRow)),
       ],
-      Math.max(hands.length, rejected.length) > this.#rows && h("button", { onclick: showMore }, words.more),
+      (next || Math.max(hands.length, rejected.length) > this.#rows) && h("button", { onclick: showMore }, words.more),
     );
   }
 
@@ -91,26 +119,21 @@ export class Library {
     byId("panes").firstElementChild.click();
     fill(byId("imported"), h("p.hint", words.importing));
     try {
-      this.#imported = await this.upload(files);
+      this.#listed = await this.upload(files);
       this.#rows = ROWS_AT_ONCE;
     } finally {
       this.draw();
     }
-    const { hands, rejected } = this.#imported;
+    const { hands, rejected } = this.#listed;
     if (!hands.length && !rejected.length) throw new Error(words.noHands);
-    if (hands.length && choice === this.#lastChoice) await this.#openImported(hands[0]);
+    if (hands.length && choice === this.#lastChoice) await this.openStored({ hand: hands[0].id });
   }
 
-  #openImported(hand) {
-    this.#lastChoice++;
-    return this.#open(hand, hand, () => words.hand(hand.sourceId));
-  }
-
-  #open(item, hand, title) {
+  #open(item, hand, title, place) {
     // Not by drawing again, which would lose the list's scroll position and the focus.
     this.#buttons.get(this.#current)?.setAttribute("aria-current", false);
     this.#buttons.get(item)?.setAttribute("aria-current", true);
     this.#current = item;
-    return this.onOpen(hand, title);
+    return this.onOpen(hand, title, place);
   }
 }

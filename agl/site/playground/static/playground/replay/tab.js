@@ -4,7 +4,8 @@ import "../../rei/panel.js";
 import { Curl } from "../curl.js";
 import { byId, fill, h, reportingTo } from "../dom.js";
 import { tablist } from "../widgets.js";
-import { branchView, choiceView } from "./branch.js";
+import { readAddress, writeAddress } from "./address.js";
+import { branchView, choiceView, stopOf } from "./branch.js";
 import { drawFigures } from "./figures.js";
 import { Library } from "./library.js";
 import { drawMoves } from "./moves.js";
@@ -19,6 +20,7 @@ const SETTLE_MS = 220;
 // Time to read a line. It also keeps a playing hand well inside a token's rate limit.
 const DWELL_MS = 1100;
 const DWELL_MS_PER_CHARACTER = { en: 18, zh: 45 };
+const RENEW_AT_MOST_EVERY_MS = 10_000;
 const LOCALE_KEY = "agl.playground.locale";
 
 export function startReplayer(session) {
@@ -36,6 +38,7 @@ class Replayer {
   #report = null;
   #settling = 0;
   #isDragging = false;
+  #renewedAt = 0;
 
   constructor(session) {
     const guarded = (this.guarded = (handler) => reportingTo(byId("replay-problem"), handler));
@@ -44,19 +47,24 @@ class Replayer {
     this.transport = new Transport({ onSeek: (step) => this.#seek(step), onTick: () => this.#playOn() });
     this.library = new Library({
       guarded,
+      session,
       upload: (files) => this.#upload(files),
-      onOpen: (hand, title) => this.#load({ hand, title, hero: hand.heroChair ?? hand.players[0].chair }, 0),
+      onOpen: (hand, title, { hero, step = 0 } = {}) =>
+        this.#load({ hand, title, hero: hero ?? hand.heroChair ?? hand.players[0].chair }, step),
     });
     this.online = new OnlineSwitch({ session, guarded, panel: this.#panel, onChange: () => this.#askAgain() });
-    this.showPane = tablist(byId("panes"), () => (byId("replay-problem").textContent = ""));
+    this.showPane = tablist(byId("panes"), (pane) => {
+      byId("replay-problem").textContent = "";
+      if (pane === "report") this.#translateReport();
+    });
   }
 
-  start() {
+  async start() {
     this.#connectPanel();
     this.#connectControls();
     this.showPane("hands");
     this.#speak(localStorage.getItem(LOCALE_KEY) ?? navigator.language);
-    return this.library.openSample();
+    await this.library.start(readAddress());
   }
 
   get #tape() {
@@ -69,15 +77,24 @@ class Replayer {
     session.addEventListener("token", () => (panel.token = session.token));
     panel.addEventListener("rei-request", ({ detail }) => {
       this.curl.show(detail);
-      if (new URL(detail.url).searchParams.get("view") !== "key") this.transport.pause();
+      const view = detail.body?.view ?? new URL(detail.url).searchParams.get("view");
+      if (view !== "key") this.transport.pause();
     });
     panel.addEventListener("rei-narration", ({ detail }) => this.#heard(detail));
     panel.addEventListener("rei-error", (event) => {
       this.transport.pause();
-      if (event.detail.status !== 400) return;
+      if (event.detail.status === 401) this.#renewToken();
+      if (event.detail.status !== 400) return drawFigures();
       event.preventDefault(); // an illegal what-if belongs beside its form
       byId("replay-problem").textContent = event.detail.message;
     });
+  }
+
+  /** The panel asks again by itself once it has a new token. */
+  #renewToken() {
+    if (Date.now() - this.#renewedAt < RENEW_AT_MOST_EVERY_MS) return;
+    this.#renewedAt = Date.now();
+    this.guarded(() => this.session.renew())();
   }
 
   #connectControls() {
@@ -155,19 +172,24 @@ class Replayer {
   #narrate() {
     clearTimeout(this.#settling);
     const { hand, hero } = this.#open;
-    const { answer } = this.#branch ?? {};
-    const intoBranch = answer ? this.#step - answer.step : -1;
-    if (intoBranch < 0) this.#panel.step(hand.id, this.#step, { hero });
-    else this.#panel.show(intoBranch ? answer.steps[intoBranch] : answer);
+    const { request, answer } = this.#branch ?? {};
+    if (answer && this.#step >= answer.step) return this.#panel.branch(hand.id, { ...request, hero, at: this.#step });
+    writeAddress({ hand: hand.id, hero, step: this.#step });
+    return this.#panel.step(hand.id, this.#step, { hero });
   }
 
-  /** After a change of language or tier, in which the old texts are no use. */
+  /** After a change of language or tier. */
   #askAgain() {
     if (!this.#open) return;
-    this.#report = null;
-    this.#drawReport();
     if (this.#branch) this.#explore(this.#branch.request);
-    else this.#narrate();
+    else if (byId("report").hidden || !this.#translateReport()) this.#narrate();
+  }
+
+  /** Asks again for a report that is in another language. One that was free stays free. */
+  #translateReport() {
+    if (!this.#report || this.#report.locale === locale) return false;
+    this.#askForReport(this.#report.tier === "lite" && { tier: "lite" });
+    return true;
   }
 
   #heard(narration) {
@@ -179,7 +201,7 @@ class Replayer {
       this.#drawBranch();
     }
     highlight(byId("table"), narration.highlights);
-    drawFigures(narration.facts);
+    this.#drawFigures(narration);
     const isPending = narration.refinement?.status === "pending";
     const reading = DWELL_MS + narration.keyLine.length * DWELL_MS_PER_CHARACTER[locale];
     this.transport.continueIn(isPending ? 2 * reading : reading);
@@ -191,9 +213,14 @@ class Replayer {
     const answer = await this.#panel.branch(this.#open.hand.id, { ...request, hero: this.#open.hero });
     if (!answer) return;
     this.#branch = { request, answer };
-    this.#step = answer.tape.events.findLast(({ type }) => type === "actionResult").seq;
+    this.#step = stopOf(answer);
     this.#drawStep();
     highlight(byId("table"), answer.highlights);
+  }
+
+  /** A what-if's own facts are those from before it, so those of its last step are drawn. */
+  #drawFigures(narration) {
+    drawFigures(narration.tape ? narration.steps[stopOf(narration) - narration.step].facts : narration.facts);
   }
 
   #leaveBranch() {
@@ -202,10 +229,10 @@ class Replayer {
     this.#goTo(step);
   }
 
-  #askForReport() {
+  #askForReport(options) {
     if (!this.#open) return;
     clearTimeout(this.#settling);
-    this.#panel.report(this.#open.hand.id, { hero: this.#open.hero });
+    this.#panel.report(this.#open.hand.id, { hero: this.#open.hero, ...options });
   }
 
   #goTo(step) {
