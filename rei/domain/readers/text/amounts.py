@@ -7,10 +7,11 @@ from rei.domain.hand import HandError
 from rei.domain.money import MAX_CHIPS, Chips
 
 # Any currency sign, even one that a wrong encoding has turned into three odd characters.
-MONEY = r"[^\s\d()\[\]/|+-]{0,3}[0-9](?:[0-9.,]{0,20}[0-9])?(?: ?€)?"
+MONEY = r"(?:[$€£¥] |[^\s\d()\[\]/|+-]{0,3})[0-9](?:[0-9.,]{0,20}[0-9])?(?: ?€|\$)?"
 
-_DIGITS = re.compile(r"[0-9][0-9.,]*")
-_POINT_STYLE = re.compile(r"(?:[0-9]+|[0-9]{1,3}(?:,[0-9]{2,3})*,[0-9]{3})(?:\.[0-9]{1,2})?")
+# A point can come first, as in `$.50`, but not the one that ends `Rs.`.
+_DIGITS = re.compile(r"(?:(?<![A-Za-z])\.)?[0-9][0-9.,]*")
+_POINT_STYLE = re.compile(r"(?:[0-9]+|(?=\.)|[0-9]{1,3}(?:,[0-9]{2,3})*,[0-9]{3})(?:\.[0-9]{1,2})?")
 _COMMA_STYLE = re.compile(r"(?:[0-9]+|[0-9]{1,3}(?:\.[0-9]{3})+),[0-9]{1,2}")
 
 

@@ -10,8 +10,9 @@ from rei.domain.readers.records import Source
 from rei.domain.readers.text.amounts import MONEY, parse_money
 
 HAND_START = re.compile(
-    r"(?:(?P<stars>PokerStars(?:\.[a-z]{2,3})?(?: [a-z]{2,10}){0,3}?)|(?:GG)?Poker"
-    r"|(?P<other>Full ?Tilt ?Poker)) {1,2}(?:Hand|Game) ?# ?(?P<number>[a-z0-9-]{1,40}) ?(?::|- )",
+    r"(?:(?P<stars>Poker ?Stars(?:\.[a-z]{2,3})?(?: [a-z]{2,10}){0,3}?|Poker[a-z]{2,10})"
+    r"|(?:GG)?Poker|(?P<other>Full ?Tilt ?Poker)) {1,2}(?:Hand|Game) ?(?:# ?|(?=\d))"
+    r"(?P<number>[a-z0-9_-]{1,40}) ?(?::|- |(?<= )(?= ?(?:Texas )?Hold|No.Limit|Tournament #))",
     re.IGNORECASE,
 )
 
@@ -37,12 +38,12 @@ _GAME = re.compile(
     re.IGNORECASE,
 )
 _STAKES = re.compile(rf"[(,] ?({MONEY}) ?/ ?({MONEY})")
-# Converters can leave out the brackets. A date has a third part.
-_BARE_STAKES = re.compile(rf" ({MONEY}) ?/ ?({MONEY})(?= |$)")
+# Converters can leave out the brackets, or use a dash. A date has a third part.
+_BARE_STAKES = re.compile(rf"[ (\[]({MONEY})(?: ?/ ?|-)({MONEY})(?=[ )\]]|$)")
 _CAP = re.compile(rf"({MONEY}) Cap\b", re.IGNORECASE)
 _CURRENCY_CODE = re.compile(r"\b([A-Z]{3})\)")
 _CURRENCY_SIGNS = {"$": "USD", "€": "EUR", "£": "GBP", "₹": "INR"}
-_TIME = re.compile(r"(\d{4})[/-](\d\d?)[/-](\d\d?)[ -]+(\d\d?):(\d\d):(\d\d)(?: \(?([A-Z]{2,4}))?")
+_TIME = re.compile(r"(\d{4})[/-](\d\d?)[/-](\d\d?)[ T-]+(\d\d?):(\d\d):(\d\d)(?: \(?([A-Z]{2,4}))?")
 _ZONES: dict[str | None, tzinfo] = {
     **dict.fromkeys(("ET", "EST", "EDT"), ZoneInfo("America/New_York")),
     **dict.fromkeys(("UTC", "GMT", None), UTC),

@@ -36,12 +36,13 @@ def _line(pattern: str) -> re.Pattern[str]:
 
 TABLE_SIZE = _line(r"(\d\d?)[ -]?max\b")
 BUTTON = _line(
-    r"(?:Seat ?#? ?(\d\d?) is (?:the )?button|button is (?:in |at )?seat ?#? ?(\d\d?))\.?$"
+    r"(?:Seat ?#? ?(\d\d?) is (?:the )?(?:button|dealer)"
+    r"|(?:button|dealer)(?: is|:) (?:in |at )?seat ?#? ?(\d\d?))(?:,? \d\d?-max| \([\w ]*\))*\.?$"
 )
-SEAT = _line(
-    rf"Seat ?#?(\d\d?) ?: ?(.+)\( ?({MONEY})(?: (?:USD|EUR|GBP))?(?: (?:in )?chips)?"
-    r"(?:, [^()]*)? ?\)(.*)"
-)
+_SEATED = r"Seat ?#?(\d\d?) ?[:-] ?(.+)"
+_STACK = rf"({MONEY})(?: (?:USD|EUR|GBP))?(?: (?:in )?chips)?"
+SEAT = _line(rf"{_SEATED}\( ?{_STACK}(?:, [^()]*)? ?\)(.*)")
+SEAT_WITHOUT_PARENTHESES = _line(rf"{_SEATED}(?<![,:])[,:]? \[?{_STACK}\]?( is sitting out|)")
 MARKER = _line(r"\*{2,3} ?(?:(FIRST|SECOND|THIRD) )?([A-Z -]{4,12}?) ?\*{2,3}:?(.*)")
 DEALT = _line(rf"Dealt to (.+){_CARDS}")
 RETURNED = _line(rf"Uncalled bet:? {_AMOUNT} returned to (.+)")
@@ -50,21 +51,23 @@ STRANGER = _line(r"(.+): (?:folds|checks|(?:posts|calls|bets|raises) [^\":]*)")
 UNKNOWN_ACTION = _line(r" ?: (?:posts |calls |bets |raises |[^\"]*[$€£]\d)[^\"]*")
 
 # These follow a player's name.
-FOLD = _line(rf"folds(?: {_CARDS})?")
-CHECK = _line(r"checks")
-POST = _line(rf"{_POSTS}({'|'.join(POST_TYPES).replace(' ', '[ -]')}){_PAID}")
+FOLD = _line(rf"fold(?:s|ed)?(?: {_CARDS})?")
+CHECK = _line(r"check(?:s|ed)?")
+_POST_TYPE = f"({'|'.join(POST_TYPES).replace(' ', '[ -]?')})"
+POST = _line(rf"(?:{_POSTS})?{_POST_TYPE}{_PAID}")
+AMOUNT_FIRST_POST = _line(rf"{_POSTS}{_AMOUNT} (?:as )?(?:the |an? )?{_POST_TYPE}(?:{_ALL_IN})?")
 BOTH_BLINDS = _line(rf"{_POSTS}small (?:blind )?(?:&|and|\+) big blinds?{_PAID}")
 STRADDLE = _line(rf"(?:{_POSTS})?straddles?{_PAID}")
-CALL = _line(rf"calls{_PAID}")
-BET = _line(rf"(?:bets|Bet & Muck){_PAID}")
-RAISE = _line(rf"raises (?:{MONEY} )?to{_PAID}")
+CALL = _line(rf"call(?:s|ed)?{_PAID}")
+BET = _line(rf"(?:bets?|Bet & Muck){_PAID}")
+RAISE = _line(rf"raise[sd]? (?:{MONEY} )?to{_PAID}")
 SHOW = _line(rf"show(?:s|ed) {_CARDS}.*")
 WIN = _line(rf"collect(?:s|ed) {_AMOUNT}(?: from (?:the )?(?:main |side )?pot(?:[- ]?\d+)?)?")
 SIT_OUT = _line(r"(?:sits|is sitting) out|will be allowed to play after the button")
 POT_SOLD = _line(rf"cashed out the hand for {_AMOUNT}(?: \|.*)?")
 CASH_OUT = _line(rf"(Receives Cashout|Pays Cashout Risk) {_AMOUNT}")
 
-TOTAL_POT = _line(rf"Total pot ?:? ?{_AMOUNT}")
+TOTAL_POT = _line(rf"(?:Rake\W{{1,3}}{MONEY}\W{{1,4}})?(?:Total )?pot ?:? ?{_AMOUNT}")
 FEE = _line(rf"(?:\| ?([A-Z][A-Z ]{{0,19}}?)|\b(Rake|Jackpot)) ?[: ] ?{_AMOUNT}")
 SUMMARY_SEAT = _line(r"Seat ?#?(\d\d?) ?: ?(.*)")
 SUMMARY_CARDS = _line(rf"(showed|mucked) {_CARDS}")

@@ -14,6 +14,8 @@ from rei.domain.readers.text.amounts import parse_money
 
 _RUNS = {"FIRST": 0, "SECOND": 1, "THIRD": 2}
 _SEPARATOR = re.compile(r" ?: ?| ")
+_FACE_DOWN = re.compile(r"\?\?|xx|\*\*", re.IGNORECASE)
+_POST_TYPES = {words.replace(" ", ""): kind for words, kind in patterns.POST_TYPES.items()}
 
 
 @dataclass(slots=True)
@@ -28,16 +30,23 @@ class Transcript(HandLog):
         elif marker := patterns.MARKER.fullmatch(line):
             self._read_marker(marker)
         elif is_seating and (seat := patterns.SEAT.fullmatch(line)):
-            sits_out = "sitting out" in seat[4].lower() or "out of hand" in seat[4].lower()
-            name = seat[2].strip()
-            self.seat(name, SeatRecord(int(seat[1]) - 1, name, parse_money(seat[3]), sits_out))
+            self._read_seat(seat)
         elif self.button is None and (button := patterns.BUTTON.search(line)):
             self.button = int(button[1] or button[2]) - 1
             # The table's name comes first, and can hold anything.
             if sizes := patterns.TABLE_SIZE.findall(line.rpartition("'")[2]):
                 self.table = replace(self.table, max_players=int(sizes[-1]))
         elif not self._read_player(line):
-            self._read_dealer(line)
+            # Tried late, because it would also match a post by a player named "Seat 1".
+            if is_seating and (seat := patterns.SEAT_WITHOUT_PARENTHESES.fullmatch(line)):
+                self._read_seat(seat)
+            else:
+                self._read_dealer(line)
+
+    def _read_seat(self, seat: re.Match[str]) -> None:
+        sits_out = "sitting out" in seat[4].lower() or "out of hand" in seat[4].lower()
+        name = seat[2].strip()
+        self.seat(name, SeatRecord(int(seat[1]) - 1, name, parse_money(seat[3]), sits_out))
 
     def _read_marker(self, marker: re.Match[str]) -> None:
         title = marker[2].upper()
@@ -72,7 +81,7 @@ class Transcript(HandLog):
         """Whatever matches nothing here is chat, or news of arrivals, time-outs and prizes."""
         if dealt := patterns.DEALT.fullmatch(line):
             entry = self._entry(dealt[1])
-            entry.see(parse_cards(dealt[2]))
+            entry.see(parse_cards(_FACE_DOWN.sub("", dealt[2])))
             entry.dealt_face_up = bool(entry.hole)
         elif returned := patterns.RETURNED.fullmatch(line):
             self._entry(returned[2]).returned += parse_money(returned[1])
@@ -113,8 +122,8 @@ class Transcript(HandLog):
         return entry
 
     def note_post(self, entry: SeatRecord, match: re.Match[str]) -> None:
-        kind = patterns.POST_TYPES[match[1].casefold().replace("-", " ")]
-        self.post(entry, kind, parse_money(match[2]))
+        words, amount = match.groups() if match.re is patterns.POST else match.group(2, 1)
+        self.post(entry, _POST_TYPES[re.sub("[ -]", "", words.casefold())], parse_money(amount))
 
     def note_both_blinds(self, entry: SeatRecord, match: re.Match[str]) -> None:
         self.post_both_blinds(entry, parse_money(match[1]))
@@ -162,6 +171,7 @@ _PLAYER_LINES: dict[re.Pattern[str], Callable[[Transcript, SeatRecord, re.Match[
     patterns.FOLD: Transcript.note_fold,
     patterns.CHECK: Transcript.note_check,
     patterns.POST: Transcript.note_post,
+    patterns.AMOUNT_FIRST_POST: Transcript.note_post,
     patterns.CALL: Transcript.note_call,
     patterns.BET: Transcript.note_bet,
     patterns.RAISE: Transcript.note_raise,
