@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rei.domain.cards import DECK, Card, Cards
-from rei.domain.facts.ranking import EVALUATORS, ids, unseen_ids
+from rei.domain.facts.ranking import Ints, ids, ranks_of, unseen_ids
 
 # The standard error is at most 0.65 points.
 SAMPLES = 6000
@@ -51,15 +51,15 @@ def _equity(hole: Cards, board: Cards, random_hands: int, shown: tuple[Cards, ..
         places = np.array(list(combinations(range(len(deck)), needed)), dtype=np.int8)
     else:
         places = _shuffles(len(deck))[:, :needed]
-    dealt: list[list[int]] = deck[places].T.tolist()
+    dealt = deck[places]
 
-    def fixed(cards: Cards) -> list[list[int]]:
-        return [[card] * len(places) for card in ids(cards)]
+    def fixed(cards: Cards) -> Ints:
+        return np.tile(np.array(ids(cards), dtype=int), (len(places), 1))
 
-    boards = fixed(board) + dealt[:to_come]
     hands = [fixed(hand) for hand in (hole, *shown)]
-    hands += [dealt[first : first + 2] for first in range(to_come, needed, 2)]
-    ranks = np.array([list(map(EVALUATORS[7], *hand, *boards)) for hand in hands])
+    hands += [dealt[:, first : first + 2] for first in range(to_come, needed, 2)]
+    boards = np.hstack([fixed(board), dealt[:, :to_come]])
+    ranks = np.array([ranks_of(np.hstack([hand, boards])) for hand in hands])
     winners = ranks == ranks.min(axis=0)
     share = float((winners[0] / winners.sum(axis=0)).mean())
     return Equity(share, random_hands, len(shown), is_exact)

@@ -4,19 +4,11 @@ from collections import Counter
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
-from itertools import combinations
 from math import comb
 
 from rei.domain.cards import DECK, Card, Cards
-from rei.domain.facts.ranking import (
-    EVALUATORS,
-    WORST_RANK,
-    Category,
-    category_of,
-    ids,
-    rank_of,
-    unseen_ids,
-)
+from rei.domain.facts import combos
+from rei.domain.facts.ranking import WORST_RANK, Category, category_of, rank_of
 from rei.domain.facts.texture import ACE, best_straight
 
 
@@ -73,10 +65,8 @@ class Holding:
 def holding_of(hole: Cards, board: Cards, exposed: Cards = ()) -> Holding:
     """`exposed` are other players' cards that lie face up, and so cannot come."""
     category, rank = category_of(hole + board), rank_of(hole + board)
-    evaluate, shared = EVALUATORS[len(board) + 2], ids(board)
-    rivals = [evaluate(*shared, *pair) for pair in combinations(unseen_ids(hole + board), 2)]
-    beats = sum(other > rank for other in rivals) / len(rivals)
-    beaten_by = sum(other < rank for other in rivals) / len(rivals)
+    rivals = combos.ranks_on(board)[combos.without(hole + board)]
+    beats, beaten_by = float((rivals > rank).mean()), float((rivals < rank).mean())
     made = _made(hole, board, category)
 
     unseen = [card for card in DECK if card not in hole + board + exposed]

@@ -21,10 +21,15 @@ class Mode(StrEnum):
 class SpotPlayer:
     chair: int
     name: str | None = None
-    stack: Chips | None = None  # still behind
+    stack: Chips | None = None  # still behind, and within the table's cap
     bet: Chips | None = None  # on this street
     folded: bool = False
     cards: Cards = ()
+    beyond_cap: Chips = ZERO  # the rest of the stack, which cannot be bet in this hand
+
+    @property
+    def whole_stack(self) -> Chips | None:
+        return None if self.stack is None else self.stack + self.beyond_cap
 
     @property
     def all_in(self) -> bool:

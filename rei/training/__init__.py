@@ -1,0 +1,1 @@
+"""Trains and measures the poker policy. Nothing here runs in a server."""
