@@ -6,7 +6,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from agl.core import registry
 from agl.core.models import Game, Player
 from rei.models import Hand, LiveSession, Mistake, Narration, RejectedReply
-from rei.resources import lexicon, line_bank
+from rei.resources import lexicon, line_bank, policy
 from rei.services import (
     credits,
     delivery,
@@ -67,3 +67,4 @@ def old_rejected_replies(game: Game, cutoff: datetime) -> QuerySet[RejectedReply
 def load_lines() -> None:
     line_bank()
     lexicon()
+    policy()

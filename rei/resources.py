@@ -1,4 +1,4 @@
-"""Loads REI's line bank and the patterns of the reply check from `data/`."""
+"""Loads REI's line bank, its policy and the patterns of the reply check from `data/`."""
 
 import re
 from functools import cache
@@ -18,13 +18,20 @@ from rei.domain.narration.narrator import Narrator
 from rei.domain.online.checks.lexicon import CheckLexicon, Label, Pattern
 from rei.domain.online.evidence import Measure
 from rei.domain.online.hand_names import HandName
+from rei.domain.policy.model import Policy
 
 _DATA = files("rei") / "data"
+POLICY_FILE = _DATA / "policy.npz"
 _REFERENCE = re.compile(r"@([a-z_]+)")
 
 
 def narrator_for(locale: Locale) -> Narrator:
-    return Narrator(line_bank(), locale)
+    return Narrator(line_bank(), locale, policy())
+
+
+@cache
+def policy() -> Policy:
+    return Policy.from_bytes(POLICY_FILE.read_bytes())
 
 
 @cache

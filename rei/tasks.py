@@ -13,13 +13,14 @@ from agl.core.shipped import read_toml
 from agl.llm.lifecycle import register
 from agl.llm.model_tasks import Fallback, InvalidReply, ModelRequest, ModelTask, Replacement
 from agl.llm.questions import Question, data_turn
+from rei.domain.narration.bank import Locale
 from rei.domain.online.billing import Item
 from rei.domain.online.case import Case
 from rei.domain.online.faults import Fault, FaultReason
 from rei.domain.online.reply import Rejected, Terms, checked, reply_schema
 from rei.domain.online.student import Student
 from rei.models import RejectedReply
-from rei.resources import lexicon
+from rei.resources import lexicon, narrator_for
 
 _TERMS = TypeAdapter(Terms)
 
@@ -50,7 +51,8 @@ class NarrateStep(ModelTask[PlayerCase]):
             text["tasks"][case.item if case.item.is_deep else case.briefing.view],
             text["languages"][case.briefing.locale],
         ]
-        mistakes = [text["mistakes"].get(kind, kind) for kind in asked.student.mistakes]
+        words = narrator_for(Locale.EN).say.words
+        mistakes = [words.get(f"leak.{kind}", kind) for kind in asked.student.mistakes]
         student = asdict(asked.student) | {"mistakes": mistakes}
         question = Question(
             system="\n\n".join(system),

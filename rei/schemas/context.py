@@ -137,6 +137,7 @@ class ReiContext(ViewOptions):
             to_act=to_act,
             stated_call=(ZERO if legal.check else legal.call) if legal else None,
             min_raise_to=legal.min_raise_to if legal else None,
+            may_raise=legal is None or legal.min_raise_to != 0,
             moves=(move,) if move else (),
         )
         self._check_pot(spot)

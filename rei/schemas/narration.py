@@ -1,7 +1,7 @@
 """What every narration route takes and gives."""
 
 import re
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 from uuid import UUID
 
 from pydantic import BeforeValidator, Field
@@ -14,11 +14,15 @@ from agl.core.api.schemas import (
     Refinement,
     WaitMs,
 )
+from rei.domain.coaching.advice import Basis, Caveat, Recommendation
+from rei.domain.hand import ActionType
 from rei.domain.narration.bank import Locale
 from rei.domain.narration.moments import MomentKind, StatusTag, View
 from rei.domain.narration.narrator import Briefing, Silence, Tier
 from rei.domain.online.faults import DowngradeReason
-from rei.domain.plain import plain_figures
+from rei.domain.plain import plain, plain_figures
+from rei.schemas.facts import KnownFacts
+from rei.schemas.hands import Number
 
 
 def _language(value: Any) -> Any:
@@ -50,6 +54,32 @@ class Charge(CamelSchema):
     balance: int
 
 
+class Advice(CamelSchema):
+    type: ActionType = Field(description="Legal here. Never `ALLIN`: see `allIn`.")
+    amount_to: Number | None = Field(description="The total on this street, if chips go in.")
+    all_in: bool
+    mix: dict[ActionType, float] = Field(description="Each legal action's share. They sum to 1.")
+    reason: str
+    basis: Basis = Field(description="What settles it.")
+    confidence: Literal["high", "low"]
+    caveat: Caveat | None = Field(description="Why confidence is low.")
+
+    @classmethod
+    def of(cls, best: Recommendation | None, reason: str) -> Self | None:
+        if best is None:
+            return None
+        return cls(
+            type=best.type,
+            amount_to=plain(best.amount_to),
+            all_in=best.all_in,
+            mix=best.mix,
+            reason=reason,
+            basis=best.basis,
+            confidence="low" if best.caveat else "high",
+            caveat=best.caveat,
+        )
+
+
 class Narration(CamelSchema):
     id: UUID | None = Field(None, description="Its entry in the log. Null if it is not spoken.")
     speak: bool = Field(description="False if the line is throttled: keep showing the last one.")
@@ -70,7 +100,8 @@ class Narration(CamelSchema):
     moment: MomentKind
     view: View
     locale: Locale
-    facts: dict[str, Any] = Field(description="Those that are known, such as `potOdds` and `spr`.")
+    facts: KnownFacts
+    recommendation: Advice | None = Field(None, description="At the hero's turn in a replay.")
 
     @classmethod
     def of(cls, briefing: Briefing, **more: Any) -> Self:
@@ -88,5 +119,6 @@ class Narration(CamelSchema):
             view=briefing.view,
             locale=briefing.locale,
             facts=plain_figures(briefing.facts),
+            recommendation=Advice.of(briefing.recommendation, briefing.reason),
             **more,
         )

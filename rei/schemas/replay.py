@@ -1,12 +1,12 @@
 """Steps, branches and reports of a stored hand."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 from uuid import UUID
 
 from pydantic import Field, RootModel
 
 from agl.core.api.schemas import CamelRequestSchema, CamelSchema, Uppercase
-from rei.domain.facts.decisions import DecisionKind, Grade
+from rei.domain.coaching.decisions import DecisionKind, Grade
 from rei.domain.hand import ActionType, Phase
 from rei.domain.money import as_number
 from rei.domain.narration.branch import Branch, BranchChoice, BranchStop
@@ -14,8 +14,9 @@ from rei.domain.narration.narrator import Briefing
 from rei.domain.narration.report import DecisionReview, Report
 from rei.domain.plain import plain, plain_figures
 from rei.domain.readers.fields import Amount
+from rei.schemas.facts import KnownFacts
 from rei.schemas.hands import HeroQuery, Number, ReplayTape
-from rei.schemas.narration import Narration, NarrationOptions, ViewOptions
+from rei.schemas.narration import Advice, Narration, NarrationOptions, ViewOptions
 
 MAX_FOLLOWING_ACTIONS = 24
 
@@ -114,23 +115,27 @@ class ReportDecision(CamelSchema):
     amount_to: Number | None
     verdict: DecisionKind
     grade: Grade
+    cost: float | None = Field(description="Of a mistake, in big blinds, if it can be worked out.")
     key_line: str
     details: list[str]
-    facts: dict[str, Any] = Field(description="As they stood before the action.")
+    facts: KnownFacts = Field(description="As they stood before the action.")
+    recommendation: Advice | None = Field(description="What the action is graded by.")
 
     @classmethod
     def of(cls, review: DecisionReview) -> Self:
-        move, verdict = review.decision.move, review.decision.verdict
+        decision, move = review.decision, review.decision.move
         return cls(
             step=review.step,
             street=move.street,
             action_type=move.type,
             amount_to=None if move.amount_to is None else as_number(move.amount_to),
-            verdict=verdict,
-            grade=verdict.grade,
+            verdict=decision.verdict,
+            grade=decision.grade,
+            cost=decision.cost,
             key_line=review.lite.key_line,
             details=list(review.lite.details),
             facts=plain_figures(review.facts),
+            recommendation=Advice.of(decision.recommendation, review.reason),
         )
 
 

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 
 from agl.core import players
 from agl.core.models import Game, Player
-from rei.domain.facts.sheet import analyse
+from rei.domain.coaching.assessment import assess
 from rei.domain.facts.spot import Mode, Spot
 from rei.domain.narration.bank import Locale
 from rei.domain.narration.live import narrate_live
@@ -18,7 +18,7 @@ from rei.domain.narration.memory import Memory, Stamp, observe
 from rei.domain.narration.moments import View
 from rei.domain.narration.narrator import Briefing
 from rei.models import LiveSession, Narration
-from rei.resources import narrator_for
+from rei.resources import narrator_for, policy
 from rei.services import mood, preferences
 from rei.services.narrations import LogEntry, Logged
 
@@ -64,7 +64,8 @@ def export(player: Player) -> Any:
 def _narrate_event(entry: LogEntry, request: LiveRequest, player_id: str) -> Logged[Briefing]:
     game = entry.game
     if request.spot.hero and request.spot.hero.cards:
-        analyse(request.spot)  # Equity is slow and cached, so it is worked out before the lock.
+        # Ranking every hand on a board is slow and cached, so it is done before the lock.
+        assess(request.spot, policy())
     with transaction.atomic():
         # Under this lock two processes cannot both find the interval free.
         player = _find(_RETURNING_LOCKED, game, player_id) or players.lock(game, player_id)

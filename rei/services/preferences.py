@@ -7,7 +7,7 @@ from django.db import transaction
 
 from agl.core import players
 from agl.core.models import Game, Player
-from rei.domain.facts.decisions import Decision, DecisionKind, Grade
+from rei.domain.coaching.decisions import Decision, DecisionKind, Grade
 from rei.domain.narration.bank import Locale
 from rei.domain.online.student import Level, Student, Style
 from rei.models import Mistake, Preferences
@@ -40,7 +40,7 @@ def note_mistakes(player: Player, deal: str, decisions: Iterable[Decision]) -> N
     mistakes = [
         Mistake(player=player, deal=deal, step=decision.step, verdict=decision.verdict)
         for decision in decisions
-        if decision.step is not None and decision.verdict.grade is Grade.QUESTIONABLE
+        if decision.step is not None and decision.grade is Grade.QUESTIONABLE
     ]
     Mistake.objects.bulk_create(mistakes, ignore_conflicts=True)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from rest_framework.exceptions import NotFound
 
 from agl.core.models import Game, Player
-from rei.domain.facts.decisions import Decision
+from rei.domain.coaching.decisions import Decision
 from rei.domain.narration.bank import Locale
 from rei.domain.narration.branch import Branch, BranchChoice, branch_off, play_branch
 from rei.domain.narration.moments import View

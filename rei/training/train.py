@@ -15,7 +15,7 @@ from rei.domain.facts.combos import Floats
 from rei.domain.hand import ActionType
 from rei.domain.narration.replay import Replay
 from rei.domain.policy.history import line_seen
-from rei.domain.policy.line import Choice, Turn
+from rei.domain.policy.line import BettingTurn, Choice
 from rei.domain.policy.model import Policy
 from rei.domain.policy.network import penalties
 from rei.domain.policy.showdown import count_matchups
@@ -28,8 +28,8 @@ POSTFLOP = Recipe(hidden=(96, 48), epochs=40, dropout=0.15, decay=0.2, solver_we
 
 
 @dataclass(frozen=True, slots=True)
-class Example:
-    turns: tuple[Turn, ...]  # the last is the decision, with what was chosen
+class TrainingDecision:
+    turns: tuple[BettingTurn, ...]  # the last is the decision, with what was chosen
     hole: Cards
     by_solver: bool
 
@@ -49,31 +49,35 @@ def train(
     return policy
 
 
-def _solved(rows: Iterable[SolverRow]) -> Iterator[Example]:
+def _solved(rows: Iterable[SolverRow]) -> Iterator[TrainingDecision]:
     # In this order, rows that begin alike share their cached ranges.
     for row in sorted(rows, key=lambda row: (row.spot.board[:3], repr(row.spec.actions))):
         line, hero, (action, amount) = line_seen(row.spot), row.spot.hero, row.best
         if line and hero:
             bets = {ActionType.FOLD: None, ActionType.ALLIN: float("inf")}
             amount_to = bets.get(action, (amount or 0) / float(row.spot.table.bb))
-            yield Example(line.after(hero.chair, amount_to).turns, hero.cards, by_solver=True)
+            yield TrainingDecision(
+                line.after(hero.chair, amount_to).turns, hero.cards, by_solver=True
+            )
 
 
-def _played(hands: Iterable[PlayedHand]) -> Iterator[Example]:
+def _played(hands: Iterable[PlayedHand]) -> Iterator[TrainingDecision]:
     for played in hands:
         spots = Replay.of(played.hand.tape, None).spots
         line = line_seen(next(spot for spot in reversed(spots) if spot.last_move))
         for count, turn in enumerate(line.turns if line else (), 1):
-            if line and (turn.situation.owes or turn.choices != (Choice.FOLD,)):
-                yield Example(line.turns[:count], played.holes[turn.chair], by_solver=False)
+            if line and (turn.features.owes or turn.choices != (Choice.FOLD,)):
+                yield TrainingDecision(
+                    line.turns[:count], played.holes[turn.chair], by_solver=False
+                )
 
 
-def _arrays(policy: Policy, examples: list[Example]) -> tuple[Floats, Floats, Floats]:
+def _arrays(policy: Policy, examples: list[TrainingDecision]) -> tuple[Floats, Floats, Floats]:
     inputs, targets = [], np.zeros((len(examples), len(Choice)), dtype=np.float32)
     for example, target in zip(examples, targets, strict=True):
         turn, combo = example.turns[-1], combos.index_of(example.hole)
         hands, spot = policy.inputs(policy.ranges(example.turns[:-1]), turn)
         inputs.append(np.concatenate([hands[combo if turn.board else combos.CELLS[combo]], spot]))
         target[list(turn.choices)] = 1
-    ruled_out = np.array([penalties(example.turns[-1].situation) for example in examples])
+    ruled_out = np.array([penalties(example.turns[-1].features) for example in examples])
     return np.array(inputs), ruled_out, targets

@@ -29,14 +29,19 @@ def index_of(hole: Cards) -> int:
     return int(HOLDS[ids(hole)].all(axis=0).argmax())
 
 
+def only(hole: Cards) -> Floats:
+    """The range of a hand that is known."""
+    return np.asarray(HOLDS[ids(hole)].all(axis=0), dtype=float)
+
+
 def without(cards: Cards) -> NDArray[np.bool_]:
     """Which combos hold none of these cards."""
     return np.asarray(~HOLDS[ids(cards)].any(axis=0))
 
 
-def by_cell(weights: Floats) -> Floats:
+def by_cell(weights: Floats | NDArray[np.bool_]) -> Floats:
     """The sum of each cell's combos."""
-    return np.bincount(CELLS, weights, minlength=169)
+    return np.asarray(np.bincount(CELLS, weights, minlength=169), dtype=float)
 
 
 @lru_cache(maxsize=256)

@@ -115,6 +115,8 @@ def _made(hole: Cards, board: Cards, category: Category) -> Made:
 def _strength(made: Made, hole: Cards, beaten_by: float) -> Strength:
     if made is Made.BOARD:
         return Strength.AIR if beaten_by > 0.25 else Strength.MEDIUM
+    if not beaten_by:
+        return Strength.MONSTER
     if made is Made.UNPAIRED:
         return Strength.WEAK if max(hole).rank == ACE else Strength.AIR
     ladder = list(Made)

@@ -77,6 +77,12 @@ def _before_the_flop(move: Move, earlier: tuple[Move, ...], seat: Position | Non
     return Play.OPEN_FOLD if move.type is ActionType.FOLD and not entered else None
 
 
+def _able_to_bet(spot: Spot) -> int:
+    all_in = {move.chair for move in spot.moves if move.all_in}
+    all_in |= {player.chair for player in spot.players if player.all_in}
+    return (spot.players_active or 0) - len(all_in)
+
+
 def _after_the_flop(spot: Spot, move: Move, earlier: tuple[Move, ...]) -> Play | None:
     aggressor = aggressor_before(spot)
     checked = {other.chair for other in earlier if other.type is ActionType.CHECK}
@@ -95,10 +101,10 @@ def _after_the_flop(spot: Spot, move: Move, earlier: tuple[Move, ...]) -> Play |
             return Play.STAB
         case ActionType.BET if spot.others and aggressor is not None:
             return None if spot.player(aggressor).all_in else Play.LEAD
+        case ActionType.CHECK if len(checked) + 1 == _able_to_bet(spot):
+            return Play.CHECK_THROUGH
         case ActionType.CHECK if move.chair == aggressor:
             return Play.SLOW_DOWN
-        case ActionType.CHECK if len(checked) + 1 == spot.players_active:
-            return Play.CHECK_THROUGH
         case ActionType.CALL if spot.street is not Phase.FLOP:
             called_before = (_STREET_BEFORE.get(spot.street), ActionType.CALL) in own
             return Play.CALL_AGAIN if called_before else None

@@ -79,7 +79,8 @@ def flush_ranks(suit_bits: Ints) -> Ints:
 
 @cache
 def _unsuited_table() -> tuple[Ints, Ints]:
-    keys, ranks = [], []
+    keys = []
+    ranks: list[int] = []
     for size, evaluate in EVALUATORS.items():
         hands = np.array(list(combinations_with_replacement(range(13), size)))
         hands = hands[(hands[:, 4:] != hands[:, :-4]).all(axis=1)]

@@ -67,11 +67,13 @@ class Facts:
     hit_by_river: float | None = None
     equity: float | None = None
     equity_assumption: str | None = None
+    range_equity: float | None = None
 
     net: Chips | None = None
     villain_chair: int | None = None
     villain_read: Read | None = None
     villain_sample: int | None = None
+    villain_range: tuple[tuple[float, ...], ...] | None = None
     key_step: int | None = None
 
 
@@ -85,6 +87,16 @@ class SpotAnalysis:
     texture: Texture | None
     holding: Holding | None
     equity: Equity | None
+
+    @property
+    def is_last_call(self) -> bool:
+        """Whether a call would see every remaining card at no further cost."""
+        return bool(self.facts.to_call) and self.facts.to_call == self.facts.effective_stack
+
+    @property
+    def draw_chance(self) -> float | None:
+        """The chance of hitting that a call buys: one card, or all of them when all in."""
+        return self.facts.hit_by_river if self.is_last_call else self.facts.hit_next_card
 
 
 def analyse(spot: Spot) -> SpotAnalysis:
@@ -113,7 +125,7 @@ def analyse(spot: Spot) -> SpotAnalysis:
         is_multiway=spot.stated_multiway if active is None else active > 2,
         position=position_of(spot, spot.hero.chair) if spot.hero else None,
         in_position=acts_last(spot, hero.chair) if hero else None,
-        stack=spot.hero.stack if spot.hero else None,
+        stack=spot.hero.whole_stack if spot.hero else None,
         effective_stack=effective,
         spr=spr,
         spr_bucket=None if spr is None else _spr_bucket(spr),

@@ -80,10 +80,11 @@ class Spot:
     dealer_chair: int | None = None
     big_blind_chair: int | None = None
     board: Cards = ()
-    runs: int = 1  # how many boards have been dealt to this all-in
+    reruns: tuple[Cards, ...] = ()  # the further boards dealt to this all-in
     to_act: int | None = None
     stated_call: Chips | None = None  # from the client's legal actions; may exceed the stack
     min_raise_to: Chips | None = None
+    may_raise: bool = True  # False where the rules are known to forbid it
     moves: tuple[Move, ...] = ()  # when the event is an action, that is the last of them
     saw_every_move: bool = False
     refund: tuple[int, Chips] | None = None  # an uncalled bet: whose, and how much
@@ -112,6 +113,10 @@ class Spot:
         if self.stated_active is None and self.contender and not self.is_over:
             return 2 if self.table.max_players == 2 or self.stated_multiway is False else None
         return self.stated_active
+
+    @property
+    def runs(self) -> int:
+        return 1 + len(self.reruns)
 
     @property
     def is_over(self) -> bool:

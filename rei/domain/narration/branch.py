@@ -6,7 +6,6 @@ from enum import StrEnum
 
 from rei.domain.engine import play
 from rei.domain.facts import betting
-from rei.domain.facts.sheet import analyse
 from rei.domain.facts.spot import Move, Spot
 from rei.domain.hand import Action, ActionType, HandError, HandSpec, Phase
 from rei.domain.money import Chips, format_net
@@ -78,9 +77,9 @@ def branch_off(
     tape, stop = play_branch(spec, real.tape, step, choices, deal=deal)
     other = Replay.of(tape, hero, public=real.public)
 
-    prompt, end = analyse(real.spots[step - 1]), other.spots[-1]
+    prompt, end = narrator.assess(real.spots[step - 1]), other.spots[-1]
     was, instead = _line(real, step), _line(other, step)
-    move, decision = other.spots[step].moves[-1], other.decision_at(step)
+    move, decision = other.spots[step].moves[-1], other.decision_at(narrator.policy, step)
     if move.chair == hero:
         label = say.term("label", "hero", action=say.action(move, "verb"))
     else:

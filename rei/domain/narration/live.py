@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from rei.domain.facts.decisions import Decision, key_decision
+from rei.domain.coaching.decisions import Decision, key_decision
 from rei.domain.facts.reads import villain_of
-from rei.domain.facts.sheet import SpotAnalysis, analyse
+from rei.domain.facts.sheet import SpotAnalysis
 from rei.domain.facts.spot import Spot
 from rei.domain.hand import Phase
 from rei.domain.money import Chips
@@ -34,7 +34,7 @@ def narrate_live(
     frustrated: bool = False,
 ) -> tuple[Memory, Briefing]:
     """The line for an observed spot, and the memory of having said it."""
-    analysis, villain = analyse(spot), villain_of(spot)
+    analysis, villain = narrator.assess(spot), villain_of(spot)
     moment, temper = moment_of(analysis), Temper.CALM
     if frustrated and view is View.KEY and is_between_hands(spot):
         due = _has_passed(memory.last_pause, now, PAUSE_INTERVAL_MS)

@@ -5,9 +5,12 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from rei.domain.facts.decisions import Decision
+from rei.domain.coaching.advice import Recommendation
+from rei.domain.coaching.assessment import Assessment, assess
+from rei.domain.coaching.decisions import Decision
+from rei.domain.coaching.ranges import range_grid
 from rei.domain.facts.reads import Read, read_from, villain_of
-from rei.domain.facts.sheet import Facts, SpotAnalysis
+from rei.domain.facts.sheet import Facts
 from rei.domain.facts.spot import Spot
 from rei.domain.narration.bank import LineBank, Locale, Signals
 from rei.domain.narration.composer import Composer
@@ -21,7 +24,8 @@ from rei.domain.narration.moments import (
 )
 from rei.domain.narration.signals import signals_of
 from rei.domain.narration.slots import slots_of
-from rei.domain.narration.wording import Slots, Vocabulary
+from rei.domain.narration.wording import Slots, Vocabulary, tidy
+from rei.domain.policy.model import Policy
 
 
 class Tier(StrEnum):
@@ -62,20 +66,26 @@ class Briefing:
     decision: Decision | None
     lite: Remark
     silence: Silence | None = None
+    recommendation: Recommendation | None = None
+    reason: str = ""  # for the recommendation
 
 
 @dataclass(frozen=True, slots=True)
 class Narrator:
     bank: LineBank
     locale: Locale
+    policy: Policy
 
     @property
     def say(self) -> Vocabulary:
         return Vocabulary(self.bank.words[self.locale])
 
+    def assess(self, spot: Spot) -> Assessment:
+        return assess(spot, self.policy)
+
     def narrate(
         self,
-        analysis: SpotAnalysis,
+        analysis: Assessment,
         view: View = View.KEY,
         *,
         decision: Decision | None = None,
@@ -90,7 +100,11 @@ class Narrator:
         if view is View.VILLAIN and (villain := villain_of(spot)) is not None:
             read = read or read_from(spot.moves, villain)
             facts = replace(
-                facts, villain_chair=villain, villain_read=read, villain_sample=read.actions
+                facts,
+                villain_chair=villain,
+                villain_read=read,
+                villain_sample=read.actions,
+                villain_range=range_grid(self.policy, spot, villain),
             )
         if decision and moment is MomentKind.END:
             facts = replace(facts, key_step=decision.step)
@@ -100,12 +114,23 @@ class Narrator:
         pausing = temper is Temper.NEEDS_PAUSE
         signals = {**signals_of(analysis, decision), "moment": moment, "temper": temper}
         slots = slots_of(analysis, decision, self.say)
+        topic = "advice" if view is View.NEXT and analysis.recommendation else scene
         key_line, details = self.compose(
-            "pause" if pausing else scene, spot, signals, slots, recent=recent, salt=salt
+            "pause" if pausing else topic, spot, signals, slots, recent=recent, salt=salt
         )
         tag = StatusTag.COOL_DOWN if pausing else status_tag(analysis, scene)
         lite = Remark(tag, key_line, details, highlights(analysis, scene))
-        return Briefing(spot, moment, view, self.locale, facts, decision, lite)
+        briefing = Briefing(spot, moment, view, self.locale, facts, decision, lite)
+        if analysis.recommendation is None:
+            return briefing
+        reason = self.reason_for(analysis)
+        return replace(briefing, recommendation=analysis.recommendation, reason=reason)
+
+    def reason_for(self, analysis: Assessment) -> str:
+        """The recommendation in words, with any doubt about it."""
+        signals, slots = signals_of(analysis, None), slots_of(analysis, None, self.say)
+        advice, doubts = self.compose("advice_reason", analysis.spot, signals, slots)
+        return tidy(" ".join((advice, *doubts)))
 
     def compose(
         self,

@@ -4,14 +4,15 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from rei.domain import tape as events
+from rei.domain.coaching.assessment import assess
+from rei.domain.coaching.decisions import Decision, judge, key_decision
 from rei.domain.facts import betting
-from rei.domain.facts.decisions import Decision, key_decision
-from rei.domain.facts.sheet import analyse
 from rei.domain.facts.spot import HandOutcome, Mode, Move, Spot, SpotPlayer
 from rei.domain.hand import PostType
-from rei.domain.money import ZERO
+from rei.domain.money import ZERO, Chips
 from rei.domain.narration.moments import View
 from rei.domain.narration.narrator import Briefing, Narrator
+from rei.domain.policy.model import Policy
 from rei.domain.tape import EventType, HandEvent, Tape
 
 
@@ -30,30 +31,30 @@ class Replay:
             spots.append(spot.in_public() if public else spot)
         return cls(seen, tuple(spots), public)
 
-    def decision_at(self, step: int) -> Decision | None:
+    def decision_at(self, policy: Policy, step: int) -> Decision | None:
         """The hero's action at this step, with the prompt that it answered."""
         move = self.spots[step].last_move
         if move is None or move.chair != self.tape.hero_chair:
             return None
-        return Decision(move, analyse(self.spots[step - 1]), step)
+        return judge(policy, assess(self.spots[step - 1], policy), move, step)
 
-    def decisions_up_to(self, step: int) -> list[Decision]:
-        return [each for each in map(self.decision_at, range(step + 1)) if each]
+    def decisions(self, policy: Policy) -> list[Decision]:
+        """Every decision of the hero's, graded."""
+        return [each for step in range(len(self.spots)) if (each := self.decision_at(policy, step))]
 
     def narrate(self, narrator: Narrator, step: int, view: View = View.KEY) -> Briefing:
         spot = self.spots[step]
-        decision = (
-            key_decision(self.decisions_up_to(step)) if spot.is_over else self.decision_at(step)
-        )
-        return narrator.narrate(analyse(spot), view, decision=decision)
+        if spot.is_over:
+            decision = key_decision(self.decisions(narrator.policy))
+        else:
+            decision = self.decision_at(narrator.policy, step)
+        return narrator.narrate(narrator.assess(spot), view, decision=decision)
 
 
 def _spot(tape: Tape, event: HandEvent, before: Spot | None) -> Spot:
     state = event.state
-    players = [
-        SpotPlayer(seat.chair, seat.name, seat.stack, seat.bet, seat.folded, seat.cards)
-        for seat in state.seats
-    ]
+    cap = None if isinstance(event, events.HandEnd) else tape.table.cap
+    players = [_player(seat, cap) for seat in state.seats]
     legal = state.legal if state.action_chair == tape.hero_chair else None
     spot = Spot(
         mode=Mode.REPLAY,
@@ -66,10 +67,11 @@ def _spot(tape: Tape, event: HandEvent, before: Spot | None) -> Spot:
         dealer_chair=tape.dealer_chair,
         big_blind_chair=before.big_blind_chair if before else None,
         board=state.board,
-        runs=1 + len(state.extra_boards),
+        reruns=state.extra_boards,
         to_act=state.action_chair,
         stated_call=legal.call if legal else None,
         min_raise_to=legal.min_raise_to if legal else None,
+        may_raise=legal is None or legal.min_raise_to is not None,
         moves=before.moves if before else (),
         saw_every_move=True,
     )
@@ -88,6 +90,12 @@ def _spot(tape: Tape, event: HandEvent, before: Spot | None) -> Spot:
         case events.HandEnd():
             return replace(spot, outcome=_outcome(event, tape.hero_chair))
     return spot
+
+
+def _player(seat: events.SeatState, cap: Chips | None) -> SpotPlayer:
+    playable = seat.stack if cap is None else min(seat.stack, cap - seat.committed)
+    beyond = seat.stack - playable
+    return SpotPlayer(seat.chair, seat.name, playable, seat.bet, seat.folded, seat.cards, beyond)
 
 
 def _move(event: events.ActionResult, prompt: Spot) -> Move:

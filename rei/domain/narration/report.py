@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from rei.domain.facts.decisions import Decision, Grade, key_decision
-from rei.domain.facts.sheet import Facts, analyse
+from rei.domain.coaching.decisions import Decision, Grade, key_decision
+from rei.domain.facts.sheet import Facts
 from rei.domain.facts.spot import Spot
 from rei.domain.hand import Phase
 from rei.domain.money import Chips
@@ -29,6 +29,7 @@ class DecisionReview:
     decision: Decision
     facts: Facts  # as they stood before the action
     lite: Remark
+    reason: str  # for the recommendation that it is graded by
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,9 +41,9 @@ class Report:
 
 def report_on(narrator: Narrator, replay: Replay) -> Report:
     last = len(replay.spots) - 1
-    decisions = replay.decisions_up_to(last)
-    key, end = key_decision(decisions), analyse(replay.spots[last])
-    doubts = sum(decision.verdict.grade is Grade.QUESTIONABLE for decision in decisions)
+    decisions = replay.decisions(narrator.policy)
+    key, end = key_decision(decisions), narrator.assess(replay.spots[last])
+    doubts = sum(decision.grade is Grade.QUESTIONABLE for decision in decisions)
     signals = {**signals_of(end, key), "doubts": doubts}
     slots = {
         **slots_of(end, key, narrator.say),
@@ -64,7 +65,13 @@ def report_on(narrator: Narrator, replay: Replay) -> Report:
         if spot.event in (EventType.HOLE_CARDS, EventType.BOARD)
     ]
     reviews = [
-        DecisionReview(each.step, each, each.before.facts, replay.narrate(narrator, each.step).lite)
+        DecisionReview(
+            each.step,
+            each,
+            each.before.facts,
+            narrator.narrate(narrator.assess(replay.spots[each.step]), decision=each).lite,
+            narrator.reason_for(each.before) if each.recommendation else "",
+        )
         for each in decisions
         if each.before and each.step
     ]
@@ -72,7 +79,7 @@ def report_on(narrator: Narrator, replay: Replay) -> Report:
 
 
 def _street(narrator: Narrator, spot: Spot, step: int) -> StreetSummary:
-    analysis = analyse(spot)
+    analysis = narrator.assess(spot)
     signals, slots = signals_of(analysis, None), slots_of(analysis, None, narrator.say)
     summary, _ = narrator.compose("report_street", spot, signals, slots)
     return StreetSummary(spot.street, step, spot.pot, summary)

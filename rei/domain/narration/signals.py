@@ -1,38 +1,42 @@
 """The names that a rule's `when` can test. A signal that is None matches no value."""
 
 from rei.domain.cards import Cards
+from rei.domain.coaching.advice import BIG_HAND, SHORT_STACK
+from rei.domain.coaching.assessment import Assessment
+from rei.domain.coaching.decisions import VALUE, Decision, DecisionKind, is_for_value
 from rei.domain.facts import betting
-from rei.domain.facts.decisions import (
-    SHORT_STACK,
-    Decision,
-    draw_chance,
-    ends_the_betting,
-    is_overpriced,
-)
-from rei.domain.facts.holding import Made
+from rei.domain.facts.holding import Made, Strength
 from rei.domain.facts.plays import aggressor_before, play_of
 from rei.domain.facts.ranking import Category, category_of, leading_rank, rank_of
 from rei.domain.facts.reads import Read
 from rei.domain.facts.seating import position_of
-from rei.domain.facts.sheet import SpotAnalysis
+from rei.domain.facts.sheet import Facts, SpotAnalysis
 from rei.domain.facts.spot import Mode, Spot, SpotPlayer
 from rei.domain.facts.starting import JACK, TEN
 from rei.domain.facts.texture import ACE
 from rei.domain.hand import ActionType, Phase
+from rei.domain.money import Chips
 from rei.domain.narration.bank import Signals
 
 DEEP_STACK = 150  # big blinds
 BIG_RESULT = 25  # big blinds
 FAIR_SAMPLE = 12  # actions
+NEAR_THE_PRICE = 0.05  # of equity
+# Up to the first share of a stack little is at risk, and from the second, much.
+STAKES = (0.1, 0.3)
 
 
-def signals_of(analysis: SpotAnalysis, decision: Decision | None) -> Signals:
+def signals_of(analysis: Assessment, decision: Decision | None) -> Signals:
+    best = analysis.recommendation or (decision and decision.recommendation)
     return {
+        "caveat": best and best.caveat,
+        "own_value": _is_own_value_bet(analysis, decision),
         **_table(analysis),
         **_price(analysis),
         **_action(analysis.spot),
         **_board(analysis),
         **_hand(analysis),
+        **_advice(analysis),
         **_ending(analysis.spot),
         **_read(analysis.facts.villain_read),
         **_decision(decision),
@@ -53,6 +57,16 @@ def best_shown(spot: Spot) -> SpotPlayer | None:
     return min(shown, key=lambda other: rank_of(other.cards + spot.board), default=None)
 
 
+def best_on_each_run(spot: Spot) -> list[tuple[int, ...]]:
+    """The chairs with the best hand shown on each board of an all-in run more than once."""
+    live = [player for player in spot.players if player.cards and not player.folded]
+    if not (spot.reruns and spot.is_over and len(live) > 1):
+        return []
+    boards = (spot.board, *spot.reruns)
+    runs = [{player.chair: rank_of(player.cards + board) for player in live} for board in boards]
+    return [tuple(c for c, rank in ranks.items() if rank == min(ranks.values())) for ranks in runs]
+
+
 def _table(analysis: SpotAnalysis) -> Signals:
     spot, facts = analysis.spot, analysis.facts
     behind = facts.stack if facts.effective_stack is None else facts.effective_stack
@@ -68,6 +82,7 @@ def _table(analysis: SpotAnalysis) -> Signals:
         "turn": spot.is_hero_turn,
         "all_in": bool(spot.hero and spot.hero.all_in),
         "runout": spot.others is not None and can_bet < 2 <= (facts.players_active or 0),
+        "at_cap": bool(spot.hero and spot.hero.all_in and spot.hero.beyond_cap),
         "rerun": spot.runs > 1,
         "players": facts.players_active,
         "multiway": facts.is_multiway,
@@ -82,21 +97,65 @@ def _table(analysis: SpotAnalysis) -> Signals:
 
 
 def _price(analysis: SpotAnalysis) -> Signals:
-    facts, chance = analysis.facts, draw_chance(analysis)
+    facts, chance = analysis.facts, analysis.draw_chance
     price = facts.pot_odds
     return {
         "owes": bool(facts.to_call),
         "free": facts.to_call == 0,
         "facing": facts.facing_bet,
         "for_stack": bool(facts.to_call) and facts.to_call == facts.stack,
-        "small_call": bool(facts.to_call and facts.stack and facts.to_call * 20 <= facts.stack),
-        "last_call": ends_the_betting(analysis),
+        "stake": _stake(facts.to_call, facts),
+        "exposure": _stake(
+            facts.stack if facts.effective_stack is None else facts.effective_stack, facts
+        ),
+        "to_the_cap": analysis.is_last_call
+        and any(
+            p.beyond_cap and (p.all_in or p.stack == facts.to_call)
+            for p in analysis.spot.players
+            if not p.folded
+        ),
+        "last_call": analysis.is_last_call,
         "capped": facts.winnable_pot is not None and facts.winnable_pot < facts.pot,
         "size": facts.bet_size_bucket,
         "overbet": (facts.bet_to_pot or 0) > 1.05 and facts.street is not Phase.PREFLOP,
         "price": price and ("cheap" if price <= 0.225 else "fair" if price < 0.33 else "steep"),
         "draw_odds": chance and price and ("enough" if chance >= price else "short"),
-        "overpriced": is_overpriced(analysis),
+        "edge": _edge(facts),
+    }
+
+
+def _is_own_value_bet(analysis: Assessment, decision: Decision | None) -> bool:
+    spot, facts = analysis.spot, analysis.facts
+    if not (spot.hero and spot.last_move and spot.last_move.chair == spot.hero.chair):
+        return False
+    named = decision and decision.verdict in (DecisionKind.VALUE_BET, DecisionKind.THIN_BET)
+    strong = facts.hand_strength in (Strength.STRONG, Strength.MONSTER)
+    return bool(named or strong or is_for_value(facts))
+
+
+def _stake(amount: Chips | None, facts: Facts) -> str | None:
+    if not (amount and facts.stack):
+        return None
+    share = amount / facts.stack
+    return "small" if share <= STAKES[0] else "medium" if share < STAKES[1] else "large"
+
+
+def _edge(facts: Facts) -> str | None:
+    if facts.range_equity is None or facts.pot_odds is None:
+        return None
+    edge = facts.range_equity - facts.pot_odds
+    return "close" if abs(edge) < NEAR_THE_PRICE else "ahead" if edge > 0 else "short"
+
+
+def _advice(analysis: Assessment) -> Signals:
+    best, facts = analysis.recommendation, analysis.facts
+    return {
+        "ranged": analysis.is_against_ranges,
+        "for_value": is_for_value(facts),
+        "big_hand": (facts.range_equity or 0) >= BIG_HAND,
+        "underdog": facts.range_equity is not None and facts.range_equity < 1 - VALUE,
+        "advice": best and best.type,
+        "closes": best and best.closes_betting,
     }
 
 
@@ -112,6 +171,7 @@ def _action(spot: Spot) -> Signals:
     return {
         "move": move.type if move else None,
         "move_all_in": bool(move and move.all_in),
+        "move_to_cap": bool(move and move.all_in and spot.player(move.chair).beyond_cap),
         "play": play_of(spot, move) if move else None,
         "against": play_of(spot, wagers[-1]) if wagers else None,
         "raises": len(wagers) if spot.saw_every_move else None,
@@ -153,6 +213,7 @@ def _hand(analysis: SpotAnalysis) -> Signals:
         "made": facts.made_hand_detail,
         "strength": facts.hand_strength,
         "nuts": facts.is_nuts and facts.made_hand_detail is not Made.BOARD,
+        "board_nuts": facts.is_nuts and facts.made_hand_detail is Made.BOARD,
         "weak_kicker": kicker is not None and kicker < JACK,
         "draw": "combo" if len(draws) > 1 else next(iter(draws), None),
         "exposed": bool(analysis.equity and analysis.equity.shown_hands),
@@ -199,10 +260,17 @@ def _read(read: Read | None) -> Signals:
 
 
 def _decision(decision: Decision | None) -> Signals:
-    verdict = decision.verdict if decision else None
+    before = decision.before if decision else None
+    best = decision.recommendation if decision else None
     return {
-        "verdict": verdict,
-        "grade": verdict and verdict.grade,
+        "verdict": decision and decision.verdict,
+        "grade": decision and decision.grade,
+        "better": best and best.type,
+        "then_ranged": before and before.is_against_ranges,
+        "then_facing": before and before.facts.facing_bet,
+        "then_closes": best and best.closes_betting,
+        "then_nuts": before and before.facts.is_nuts,
+        "then_edge": before and _edge(before.facts),
         "choice": decision and decision.move.type,
         "choice_street": decision and decision.move.street,
     }

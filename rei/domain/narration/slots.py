@@ -1,15 +1,19 @@
 """The values that a wording's `{slots}` can name. None keeps that wording from being used."""
 
+from dataclasses import replace
+
+from rei.domain.coaching.advice import Recommendation
+from rei.domain.coaching.assessment import Assessment
+from rei.domain.coaching.decisions import Decision
 from rei.domain.facts import betting
-from rei.domain.facts.decisions import Decision, draw_chance
 from rei.domain.facts.plays import aggressor_before
 from rei.domain.facts.reads import Read
 from rei.domain.facts.seating import position_of
 from rei.domain.facts.sheet import SpotAnalysis
-from rei.domain.facts.spot import HandOutcome, Spot
-from rei.domain.hand import Phase
-from rei.domain.narration.signals import actor_of, best_shown
+from rei.domain.facts.spot import HandOutcome, Move, Spot, SpotPlayer
+from rei.domain.narration.signals import actor_of, best_on_each_run, best_shown
 from rei.domain.narration.wording import (
+    PlayerName,
     Slots,
     Vocabulary,
     cards,
@@ -20,12 +24,13 @@ from rei.domain.narration.wording import (
 )
 
 
-def slots_of(analysis: SpotAnalysis, decision: Decision | None, say: Vocabulary) -> Slots:
+def slots_of(analysis: Assessment, decision: Decision | None, say: Vocabulary) -> Slots:
     return {
         **_table(analysis, say),
         **_price(analysis, say),
         **_actor(analysis.spot, say),
         **_hand(analysis, say),
+        **_advice(analysis, say),
         **_ending(analysis.spot, say),
         **_villain(analysis, say),
         **(_decision(decision, say) if decision else {}),
@@ -107,18 +112,43 @@ def _hand(analysis: SpotAnalysis, say: Vocabulary) -> Slots:
         against = say.term("against", "mixed" if equity.random_hands else "shown")
     elif equity:
         against = say.count("against", equity.random_hands)
+    made = say.made(hole, holding) if holding else None
     return {
         "hole": hole_cards(hole),
-        "made": say.made(hole, holding) if holding else None,
+        "made": made,
+        "hand": made or hole_cards(hole),
         "beats": percent(facts.hands_beaten),
         "draw": say.draw(holding) if holding else None,
         "outs": say.count("outs", facts.outs or None),
         "hit_next": percent(facts.hit_next_card),
         "hit_river": percent(facts.hit_by_river),
-        "hit": percent(draw_chance(analysis)),
+        "hit": percent(analysis.draw_chance),
         "equity": percent(facts.equity),
         "against": against,
+        "range_equity": percent(facts.range_equity),
     }
+
+
+def _advice(analysis: Assessment, say: Vocabulary) -> Slots:
+    best = analysis.recommendation
+    if best is None:
+        return {"advice": None, "mix": None}
+    options = sorted(best.mix.items(), key=lambda option: -option[1])
+    shares = [
+        f"{say.term('verb', action)} {percent(share)}" for action, share in options if share >= 0.01
+    ]
+    return {
+        "advice": say.action(_as_move(analysis, best), "verb"),
+        "mix": say.words["list.comma"].join(shares) if len(shares) > 1 else None,
+    }
+
+
+def _as_move(analysis: Assessment, best: Recommendation) -> Move:
+    hero = analysis.spot.hero or SpotPlayer(0)
+    all_in = best.all_in and not hero.beyond_cap
+    return Move(
+        analysis.spot.street, hero.chair, best.type, best.amount_to, all_in, analysis.facts.to_call
+    )
 
 
 def _ending(spot: Spot, say: Vocabulary) -> Slots:
@@ -126,7 +156,13 @@ def _ending(spot: Spot, say: Vocabulary) -> Slots:
     hero_chair = spot.hero.chair if spot.hero else None
     winner = outcome.winners[0] if len(outcome.winners) == 1 else None
     net = abs(outcome.net) if outcome.net else None
+    runs = [
+        say.words["list.and"].join(say.who(spot, chair) or "" for chair in chairs)
+        for chairs in best_on_each_run(spot)
+    ]
     return {
+        "run_winners": say.words["list.then"].join(runs) if len(set(runs)) > 1 else None,
+        "run_sweeper": PlayerName(runs[0]) if len(set(runs)) == 1 else None,
         "net": chips(net),
         "net_bb": say.in_blinds(spot, net),
         "total_pot": chips(outcome.total_pot),
@@ -158,11 +194,17 @@ def _villain(analysis: SpotAnalysis, say: Vocabulary) -> Slots:
     }
 
 
+def _off_the_cap(decision: Decision) -> Move:
+    """A bet that reaches the table's cap is not a shove."""
+    hero = decision.before.spot.hero if decision.before else None
+    return replace(decision.move, all_in=False) if hero and hero.beyond_cap else decision.move
+
+
 def _decision(decision: Decision, say: Vocabulary) -> Slots:
     """The hero's choice, and under `then_`, the hand as it stood at the time."""
     move, before = decision.move, decision.before
     slots = {
-        "choice": say.action(move, "noun"),
+        "choice": say.action(_off_the_cap(decision), "noun"),
         "choice_street": say.term("street", move.street),
         "choice_when": say.term("when", move.street),
         "then_price": percent(move.price),
@@ -174,6 +216,7 @@ def _decision(decision: Decision, say: Vocabulary) -> Slots:
     return {
         **slots,
         **then,
-        "then_hand": then["then_hole" if move.street is Phase.PREFLOP else "then_made"],
+        **{f"then_{name}": value for name, value in _advice(before, say).items()},
+        "cost": say.blinds(decision.cost),
         "then_folds": percent(betting.folds_needed(before.spot, move)),
     }

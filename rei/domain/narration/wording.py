@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from rei.domain.cards import Cards
 from rei.domain.facts.holding import Holding, Made
-from rei.domain.facts.ranking import category_of, leading_rank
+from rei.domain.facts.ranking import Category, category_of, leading_rank
 from rei.domain.facts.seating import position_of
 from rei.domain.facts.spot import Move, Spot
 from rei.domain.hand import ActionType
@@ -102,7 +102,10 @@ class Vocabulary:
         return self.term(noun, "one" if number == 1 else "many", n=f"{number:,}")
 
     def in_blinds(self, spot: Spot, amount: Chips | None) -> str | None:
-        blinds = figure(amount / spot.table.bb) if amount and spot.table.bb else None
+        return self.blinds(amount / spot.table.bb) if amount and spot.table.bb else None
+
+    def blinds(self, number: float | Chips | None) -> str | None:
+        blinds = figure(number)
         return self.term("blinds", "one" if blinds == "1" else "many", n=blinds)
 
     def who(self, spot: Spot, chair: int | None) -> str | None:
@@ -123,7 +126,12 @@ class Vocabulary:
     def made(self, hole: Cards, holding: Holding) -> str | None:
         if holding.made is Made.BOARD:
             return None  # The lines for a hand do not fit one that everybody has.
-        return self.term("made", holding.made, rank=self.term("rank", max(hole).rank))
+        is_kicker = (
+            holding.category is Category.FOUR_OF_A_KIND and holding.made is not Made.FOUR_OF_A_KIND
+        )
+        return self.term(
+            "made", "kicker" if is_kicker else holding.made, rank=self.term("rank", max(hole).rank)
+        )
 
     def shown(self, hole: Cards, board: Cards) -> str | None:
         """A hand as it is announced at a showdown."""

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from rei.domain.cards import Cards
+from rei.domain.coaching.advice import Recommendation
+from rei.domain.coaching.decisions import Decision, Grade
 from rei.domain.facts import betting
-from rei.domain.facts.decisions import Decision, Grade
 from rei.domain.facts.ranking import category_of
 from rei.domain.facts.seating import position_of
 from rei.domain.facts.spot import Move, Spot, SpotPlayer
@@ -27,9 +28,17 @@ NarrationResult = Briefing | Report | Branch
 
 _SHARES = {
     *("potOdds", "betToPot", "handsBeaten", "hitNextCard", "hitByRiver", "equity"),
-    *("price", "priceOffered", "foldsNeeded"),
+    *("rangeEquity", "price", "priceOffered", "foldsNeeded"),
 }
-_UNTOLD = {"keyStep", "villainSample", "sprBucket", "bigBlind", "board", "heroCards"}
+_UNTOLD = {
+    "keyStep",
+    "villainRange",
+    "villainSample",
+    "sprBucket",
+    "bigBlind",
+    "board",
+    "heroCards",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +76,7 @@ def _report(report: Report) -> Case:
         ],
     }
     pots = [(Measure.POT, street.pot) for street in report.streets]
-    doubts = sum(each.verdict.grade is Grade.QUESTIONABLE for each in decisions)
+    doubts = sum(each.grade is Grade.QUESTIONABLE for each in decisions)
     counts = [(Measure.TALLY, len(decisions)), (Measure.TALLY, doubts)]
     return Case(Item.REPORT, end, document, _evidence([end], decisions, *pots, *counts))
 
@@ -84,17 +93,19 @@ def _branch(branch: Branch) -> Case:
     if before.decision:
         document["whatIfVerdict"] = _verdict(before.decision)
     lines = [*_line(branch.real), *_line(branch.alternative), (Measure.POT, branch.tape.total_pot)]
-    evidence = _evidence([before, branch.steps[0], after], [], *lines)
+    decisions = [before.decision] if before.decision else []
+    evidence = _evidence([before, branch.steps[0], after], decisions, *lines)
     return Case(Item.BRANCH, before, document, evidence, branch.depth)
 
 
 def _evidence(briefings: list[Briefing], decisions: list[Decision], *more: Figure) -> ReplyEvidence:
-    sightings = [SpotFacts(each.spot, each.facts) for each in briefings]
+    sightings = [SpotFacts(each.spot, each.facts, each.recommendation) for each in briefings]
     figures = list(more)
     for decision in decisions:
         figures += [(Measure.PRICE, decision.move.price), (Measure.POT, decision.move.pot_before)]
         if before := decision.before:
-            sightings.append(SpotFacts(before.spot, before.facts))
+            sightings.append(SpotFacts(before.spot, before.facts, before.recommendation))
+            figures.append((Measure.BIG_BLINDS, decision.cost))
             figures.append((Measure.FOLDS_NEEDED, betting.folds_needed(before.spot, decision.move)))
     return evidence_of(sightings, figures)
 
@@ -115,6 +126,7 @@ def _scene(briefing: Briefing) -> Document:
         "smallBlind": spot.table.sb,
         "bigBlind": spot.table.bb,
         "ante": spot.table.ante or None,
+        "capForTheHand": spot.table.cap,
         "board": cards(spot.board),
         "seats": [_known(_seat(spot, player)) for player in spot.players],
         "toAct": _who(spot, spot.to_act),
@@ -123,6 +135,7 @@ def _scene(briefing: Briefing) -> Document:
         "uncalledBetReturned": spot.refund and spot.refund[1],
         "winners": outcome and [_who(spot, chair) for chair in outcome.winners],
         "facts": _figures(briefing.facts),
+        "recommendation": _recommendation(briefing.recommendation),
     }
     return _known(scene)
 
@@ -132,7 +145,7 @@ def _seat(spot: Spot, player: SpotPlayer) -> Document:
     return {
         "chair": player.chair,
         "who": _who(spot, player.chair),
-        "stack": player.stack,
+        "stack": player.whole_stack,
         "bet": player.bet or None,
         "folded": player.folded or None,
         "cards": _in_order(player.cards),
@@ -175,7 +188,26 @@ def _decision(decision: Decision, spot: Spot) -> Document:
 
 
 def _verdict(decision: Decision) -> Document:
-    return {"verdict": decision.verdict, "grade": decision.verdict.grade}
+    verdict = {
+        "verdict": decision.verdict,
+        "grade": decision.grade,
+        "costInBigBlinds": figure(decision.cost),
+        "recommendationThen": _recommendation(decision.recommendation),
+    }
+    return _known(verdict)
+
+
+def _recommendation(best: Recommendation | None) -> Document | None:
+    if best is None:
+        return None
+    document = {
+        "action": best.type,
+        "to": best.amount_to,
+        "mix": {action.value: percent(share) for action, share in best.mix.items()},
+        "settledBy": best.basis,
+        "lessSureBecause": best.caveat,
+    }
+    return _known(document)
 
 
 def _figures(value: object) -> Document:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 
 from rei.domain.cards import Cards
+from rei.domain.coaching.advice import Recommendation
 from rei.domain.facts import betting
 from rei.domain.facts.sheet import Facts
 from rei.domain.facts.spot import Mode, Move, Spot
@@ -24,6 +25,7 @@ class Measure(StrEnum):
     PRICE = auto()
     EQUITY = auto()
     CHANCE = auto()
+    FREQUENCY = auto()
     FOLDS_NEEDED = auto()
     POT_SHARE = auto()
     STACK_SHARE = auto()
@@ -48,6 +50,7 @@ class SpotFacts:
 
     spot: Spot
     facts: Facts
+    recommendation: Recommendation | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,6 +140,9 @@ def _figures(sighting: SpotFacts) -> Iterator[Figure]:
     yield from _hero(sighting.spot, sighting.facts)
     for move in sighting.spot.moves:
         yield from _move(sighting.spot, move)
+    if best := sighting.recommendation:
+        yield Measure.WAGER, best.amount_to
+        yield from ((Measure.FREQUENCY, share) for share in best.mix.values())
     if read := sighting.facts.villain_read:
         counts = (read.hands, read.actions, read.bets, read.calls, read.checks, read.folds)
         yield from ((Measure.TALLY, count) for count in counts)
@@ -145,7 +151,9 @@ def _figures(sighting: SpotFacts) -> Iterator[Figure]:
 
 def _table(spot: Spot, facts: Facts) -> Iterator[Figure]:
     table, active = spot.table, facts.players_active
-    yield from ((Measure.WAGER, blind or None) for blind in (table.sb, table.bb, table.ante))
+    yield from (
+        (Measure.WAGER, blind or None) for blind in (table.sb, table.bb, table.ante, table.cap)
+    )
     yield Measure.POT, spot.pot
     yield Measure.POT, spot.outcome.total_pot if spot.outcome else None
     yield Measure.WAGER, spot.refund and spot.refund[1]
@@ -155,7 +163,7 @@ def _table(spot: Spot, facts: Facts) -> Iterator[Figure]:
     yield Measure.POT, facts.bet_size and spot.pot - facts.bet_size
     for player in spot.players:
         yield Measure.SEAT, player.chair
-        yield Measure.STACK, player.stack
+        yield Measure.STACK, player.whole_stack
         yield Measure.STACK, player.reach
         yield Measure.WAGER, player.bet or None
         if spot.hero is None or player.chair in (spot.to_act, *_actor(spot)) or active == 2:
@@ -184,6 +192,7 @@ def _hero(spot: Spot, facts: Facts) -> Iterator[Figure]:
     yield Measure.OUTS, facts.outs
     yield Measure.CARDS, facts.outs
     yield Measure.EQUITY, facts.equity
+    yield Measure.EQUITY, facts.range_equity
     yield Measure.CHANCE, facts.hands_beaten
     yield Measure.CHANCE, facts.hit_next_card
     yield Measure.CHANCE, facts.hit_by_river

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from rei.domain.facts.decisions import DecisionKind
+from rei.domain.coaching.decisions import DecisionKind
 
 MAX_GOALS_LENGTH = 300
 

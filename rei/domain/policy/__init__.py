@@ -1,1 +1,1 @@
-"""One learned policy, and the ranges and advice that come from it. See docs/rei-policy.md."""
+"""One learned policy: the chance of each action, given the cards and the betting so far."""

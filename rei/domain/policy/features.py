@@ -10,7 +10,7 @@ from rei.domain.facts import combos
 from rei.domain.facts.combos import HIGH, LOW, Floats
 from rei.domain.facts.ranking import SUIT_BITS, ids
 from rei.domain.facts.texture import STRAIGHTS, BoardChange, texture_of
-from rei.domain.policy.line import Turn
+from rei.domain.policy.line import BettingTurn
 from rei.domain.policy.showdown import (
     TINY,
     preflop_equities,
@@ -23,7 +23,9 @@ ANY_HAND = np.full(combos.COUNT, 1 / combos.COUNT)
 Inputs = tuple[Floats, Floats]
 
 
-def preflop_inputs(turn: Turn, own: Floats, rivals: Sequence[Floats], matchups: Floats) -> Inputs:
+def preflop_inputs(
+    turn: BettingTurn, own: Floats, rivals: Sequence[Floats], matchups: Floats
+) -> Inputs:
     """A row for each cell of the grid."""
     high, low = HIGH[combos.CELL_COMBOS], LOW[combos.CELL_COMBOS]
     suited = combos.IS_SUITED[combos.CELL_COMBOS]
@@ -35,15 +37,15 @@ def preflop_inputs(turn: Turn, own: Floats, rivals: Sequence[Floats], matchups: 
         *(low >= 8, suited & (high == 12), suited & (high == 12) & (low <= 3)),
         matchups @ combos.CELL_SIZES / combos.COUNT,
         equity,
-        equity - turn.situation.price,
+        equity - turn.features.price,
         *_standing(equity, cells),
     ]
-    return _rows(hands), np.array([*turn.situation, cells @ equity], dtype=np.float32)
+    return _rows(hands), np.array([*turn.features, cells @ equity], dtype=np.float32)
 
 
-def postflop_inputs(turn: Turn, own: Floats, rivals: Sequence[Floats]) -> Inputs:
+def postflop_inputs(turn: BettingTurn, own: Floats, rivals: Sequence[Floats]) -> Inputs:
     """A row for each combo."""
-    board, price = turn.board, turn.situation.price
+    board, price = turn.board, turn.features.price
     is_dealt = combos.without(board)
     own, field = _scaled(own * is_dealt), _scaled(np.mean(rivals or [own], axis=0) * is_dealt)
     now, river = standings_now(board), standings_by_river(board)
@@ -57,8 +59,8 @@ def postflop_inputs(turn: Turn, own: Floats, rivals: Sequence[Floats]) -> Inputs
     best, worst = _scaled(field * (place > 0.7)), _scaled(field * (place < 0.3))
     hands = [
         *(ahead, equity, _logit(equity), river.mean(shares * shares), equity - ahead),
-        (equity - price) * turn.situation.owes,
-        np.tanh((equity - price) * 8) * turn.situation.owes,
+        (equity - price) * turn.features.owes,
+        np.tanh((equity - price) * 8) * turn.features.owes,
         river.mean(river.share_beaten(best)),
         *_standing(equity, own),
         _percentile(ahead, own),
@@ -66,7 +68,7 @@ def postflop_inputs(turn: Turn, own: Floats, rivals: Sequence[Floats]) -> Inputs
     ]
     strong, weak = fixed[:, 1] > 0.95, fixed[:, 0] < 0.45
     ranges = [own @ equity, own @ strong, field @ strong, own @ weak, field @ weak]
-    spot = np.array([*turn.situation, *texture, *ranges], dtype=np.float32)
+    spot = np.array([*turn.features, *texture, *ranges], dtype=np.float32)
     return np.hstack([fixed, _rows(hands)]), spot
 
 

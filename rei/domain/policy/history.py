@@ -101,6 +101,7 @@ def _seat_at_the_deal(spot: Spot, chair: int, blind: float) -> LineSeat:
         blind = in_blinds(spot, player.bet)
     elif moves and moves[0].type is ActionType.CHECK and moves[0].faced:
         blind = in_blinds(spot, moves[0].faced)
-    if player.stack is not None:
-        return LineSeat(chair, in_blinds(spot, player.stack) + added, blind)
-    return LineSeat(chair, added if any(m.all_in for m in moves) else added + USUAL_STACK, blind)
+    if any(move.all_in for move in moves):
+        return LineSeat(chair, added, blind)  # Whatever the stack shows now has been returned.
+    behind = USUAL_STACK if player.stack is None else in_blinds(spot, player.stack)
+    return LineSeat(chair, behind + added, blind)

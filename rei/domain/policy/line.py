@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from math import log
+from math import log, log2
 from typing import NamedTuple, Self
 
 from rei.domain.cards import Cards
@@ -11,6 +11,8 @@ from rei.domain.cards import Cards
 SIZE_BOUNDS = (0.45, 0.85, 1.6)
 # With no more big blinds than this, going all in before the flop is an ordinary raise.
 SHOVING_STACK = 25
+# Training saw few bets of more pots than this.
+LARGEST_LEARNED = 2.5
 
 
 class Choice(IntEnum):
@@ -27,7 +29,7 @@ class Choice(IntEnum):
 RAISES = (Choice.SMALL, Choice.MEDIUM, Choice.LARGE, Choice.HUGE)
 
 
-class Situation(NamedTuple):
+class TurnFeatures(NamedTuple):
     """What everyone can see of a decision. Each field is an input of the network."""
 
     owes: bool
@@ -61,12 +63,13 @@ class Situation(NamedTuple):
     rival_bets: int = 0
 
 
-class Turn(NamedTuple):
+class BettingTurn(NamedTuple):
     chair: int
     board: Cards
     rivals: tuple[int, ...]  # before the flop, only those who have chosen to play
-    situation: Situation
+    features: TurnFeatures
     choices: tuple[Choice, ...] = ()  # what the player did; several if the size says nothing
+    excess: float = 0  # how many times a bet doubles the largest learned size
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +78,7 @@ class LineSeat:
     stack: float
     bet: float = 0
     folded: bool = False
+    earlier: float = 0  # put in on the streets before
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +89,7 @@ class BettingLine:
     pot: float
     top: float = 1  # the bet to match
     board: Cards = ()
-    turns: tuple[Turn, ...] = ()
+    turns: tuple[BettingTurn, ...] = ()
 
     def seat(self, chair: int) -> LineSeat:
         return next(seat for seat in self.seats if seat.chair == chair)
@@ -110,6 +114,17 @@ class BettingLine:
         deepest = max((other.stack + other.bet for other in self.opponents(chair)), default=0)
         return min(seat.stack + seat.bet, max(deepest, self.top))
 
+    def depth(self, chair: int) -> float:
+        """The effective stack as the hand began."""
+        return self.seat(chair).earlier + self.reach(chair)
+
+    def behind_after_call(self, chair: int) -> float:
+        return max(self.reach(chair) - self.seat(chair).bet - self.to_call(chair), 0)
+
+    def call_closes_betting(self, chair: int) -> bool:
+        is_last_bet = len(self.board) == 5 or self.behind_after_call(chair) < 1e-6
+        return self.to_call(chair) > 0 and is_last_bet and not self.yet_to_act(chair)
+
     def pot_after_call(self, chair: int) -> float:
         """Without what others have bet beyond the player's stack."""
         call = self.to_call(chair)
@@ -128,35 +143,37 @@ class BettingLine:
     def dealt(self, board: Cards) -> Self:
         if board == self.board:
             return self
-        seats = tuple(replace(seat, bet=0) for seat in self.seats)
+        seats = tuple(replace(seat, bet=0, earlier=seat.earlier + seat.bet) for seat in self.seats)
         return replace(self, seats=seats, top=0, board=board)
 
     def after(self, chair: int, amount_to: float | None) -> Self:
         """None folds, and an amount up to the bet to match checks or calls."""
         seat, top = self.seat(chair), self.top
         choices: tuple[Choice, ...] = (Choice.FOLD,)
-        moved = replace(seat, folded=True)
+        moved, excess = replace(seat, folded=True), 0.0
         if amount_to is not None:
             amount_to = min(max(amount_to, top), seat.bet + seat.stack)
             stack = round(seat.bet + seat.stack - amount_to, 6)
             moved, top = replace(seat, stack=stack, bet=amount_to), max(top, amount_to)
             choices = self._choices(chair, amount_to)
+            if choices == (Choice.HUGE,):
+                excess = max(log2(self.size_of(chair, amount_to) / LARGEST_LEARNED), 0)
         return replace(
             self,
             seats=tuple(moved if each is seat else each for each in self.seats),
             pot=self.pot + moved.bet - seat.bet,
             top=top,
-            turns=(*self.turns, self.turn_of(chair)._replace(choices=choices)),
+            turns=(*self.turns, self.turn_of(chair)._replace(choices=choices, excess=excess)),
         )
 
-    def turn_of(self, chair: int) -> Turn:
+    def turn_of(self, chair: int) -> BettingTurn:
         seat, call, street = self.seat(chair), self.to_call(chair), self._on(len(self.board))
         opponents, pot = self.opponents(chair), self.pot_after_call(chair)
         raisers, openers = _raisers(street), _raisers(self._on(0))
         since = max((place for place, turn in enumerate(street) if _raises(turn)), default=0)
         later = self.seats[self.seats.index(seat) + 1 :]
         waiting = len(self.yet_to_act(chair))
-        situation = Situation(
+        features = TurnFeatures(
             owes=call > 0,
             can_raise=self.reach(chair) > self.top + 1e-6,
             price=round(call / pot, 3),
@@ -181,7 +198,7 @@ class BettingLine:
             behind = max(self.reach(chair) - seat.bet, call, 0.01)
             leaders = _raisers(self._on(len(self.board) - 1 if len(self.board) > 3 else 0))
             earlier = _raisers([t for t in self.turns if 0 < len(t.board) < len(self.board)])
-            situation = situation._replace(
+            features = features._replace(
                 log_spr=log(0.2 + (behind - call) / pot),
                 stack_share=call / behind,
                 preflop_raises=len(openers),
@@ -192,17 +209,18 @@ class BettingLine:
                 own_bets=earlier.count(chair),
                 rival_bets=len(earlier) - earlier.count(chair),
             )
-        return Turn(chair, self.board, self.rivals(chair), situation)
+        return BettingTurn(chair, self.board, self.rivals(chair), features)
 
     def _choices(self, chair: int, amount_to: float) -> tuple[Choice, ...]:
         size, reach = self.size_of(chair, amount_to), self.reach(chair)
         if size <= 1e-6:
             return (Choice.CALL,)
         if not self.board and reach <= min(amount_to + 1e-6, SHOVING_STACK):
-            return RAISES
+            # A short stack also shoves the hands that a deep one would limp with.
+            return (*RAISES, Choice.CALL) if self.top <= 1 else RAISES
         return (RAISES[sum(size > bound for bound in SIZE_BOUNDS)],)
 
-    def _on(self, board_size: int) -> list[Turn]:
+    def _on(self, board_size: int) -> list[BettingTurn]:
         return [turn for turn in self.turns if len(turn.board) == board_size]
 
     def _seats_after(self, chair: int) -> int:
@@ -210,9 +228,9 @@ class BettingLine:
         return (chairs.index(self.big_blind) - chairs.index(chair)) % len(chairs)
 
 
-def _raises(turn: Turn) -> bool:
+def _raises(turn: BettingTurn) -> bool:
     return turn.choices[0] in RAISES
 
 
-def _raisers(turns: list[Turn]) -> list[int]:
+def _raisers(turns: list[BettingTurn]) -> list[int]:
     return [turn.chair for turn in turns if _raises(turn)]

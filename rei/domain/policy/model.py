@@ -13,12 +13,14 @@ from rei.domain.cards import Cards
 from rei.domain.facts import combos
 from rei.domain.facts.combos import Floats
 from rei.domain.policy.features import ANY_HAND, Inputs, postflop_inputs, preflop_inputs
-from rei.domain.policy.line import Choice, Turn
+from rei.domain.policy.line import BettingTurn, Choice
 from rei.domain.policy.network import Network
-from rei.domain.policy.showdown import TINY, equity_against, preflop_equities
+from rei.domain.policy.showdown import TINY, equity_against, preflop_equities, standings_by_river
 
 # People stray from the policy, so no action rules a hand out: this share of a range survives it.
 STRAY = 0.02
+# Each doubling of a huge bet keeps at least this share of its bluffs.
+WEAKEST = 0.35
 
 Ranges = Mapping[int, Floats]  # by chair; a player who has not acted is left out
 
@@ -55,7 +57,7 @@ class Policy:
         layers = (network.last.tobytes() for network in (self.preflop, self.postflop) if network)
         return hashlib.sha256(b"".join(layers)).hexdigest()[:12]
 
-    def ranges(self, turns: tuple[Turn, ...]) -> Ranges:
+    def ranges(self, turns: tuple[BettingTurn, ...]) -> Ranges:
         """What everyone can infer from these turns. Each range sums to 1."""
         ranges: Ranges = {}
         played = _without_folds(turns)
@@ -63,12 +65,12 @@ class Policy:
             ranges = _ranges(self, played[:count])
         return ranges
 
-    def chances(self, turns: tuple[Turn, ...], turn: Turn) -> Floats:
+    def chances(self, turns: tuple[BettingTurn, ...], turn: BettingTurn) -> Floats:
         """For each combo, the chance of each `Choice` at `turn`, which follows `turns`."""
         self.ranges(turns)
-        return _chances(self, _without_folds(turns), turn._replace(choices=()))
+        return _chances(self, _without_folds(turns), turn._replace(choices=(), excess=0))
 
-    def inputs(self, ranges: Ranges, turn: Turn) -> Inputs:
+    def inputs(self, ranges: Ranges, turn: BettingTurn) -> Inputs:
         own = ranges.get(turn.chair, ANY_HAND)
         rivals = [ranges.get(chair, ANY_HAND) for chair in turn.rivals]
         if turn.board:
@@ -81,28 +83,39 @@ class Policy:
         return float(preflop_equities(self.matchups, ranges)[combos.CELLS[combos.index_of(hole)]])
 
 
-def _without_folds(turns: tuple[Turn, ...]) -> tuple[Turn, ...]:
+def _without_folds(turns: tuple[BettingTurn, ...]) -> tuple[BettingTurn, ...]:
     return tuple(turn for turn in turns if turn.choices != (Choice.FOLD,))
 
 
 @lru_cache(maxsize=2048)
-def _ranges(policy: Policy, turns: tuple[Turn, ...]) -> Ranges:
+def _ranges(policy: Policy, turns: tuple[BettingTurn, ...]) -> Ranges:
     """Bayes' rule: each combo's weight is multiplied by its chance of the last action."""
     if not turns:
         return {}
     earlier, turn = turns[:-1], turns[-1]
     ranges = _ranges(policy, earlier)
-    chances = _chances(policy, earlier, turn._replace(choices=()))
+    chances = _chances(policy, earlier, turn._replace(choices=(), excess=0))
     before = ranges.get(turn.chair, ANY_HAND) * combos.without(turn.board)
     after = before * chances[:, list(turn.choices)].sum(axis=1)
+    if turn.excess:
+        # Past the sizes that were learned, a larger bet is taken to mean a stronger hand.
+        after = after * _strengths(policy, turn.board).clip(WEAKEST) ** turn.excess
     weights = after / (after.sum() + TINY**2) + STRAY * before / before.sum()
     return {**ranges, turn.chair: weights / weights.sum()}
 
 
+def _strengths(policy: Policy, board: Cards) -> Floats:
+    """Each combo's equity against any hand."""
+    if not board:
+        return preflop_equities(policy.matchups, [ANY_HAND]).take(combos.CELLS)
+    river = standings_by_river(board)
+    return river.mean(river.share_beaten(ANY_HAND))
+
+
 @lru_cache(maxsize=256)
-def _chances(policy: Policy, turns: tuple[Turn, ...], turn: Turn) -> Floats:
+def _chances(policy: Policy, turns: tuple[BettingTurn, ...], turn: BettingTurn) -> Floats:
     network = policy.postflop if turn.board else policy.preflop
     if network is None:
         return np.full((combos.COUNT, len(Choice)), 1 / len(Choice))
-    chances = network.chances(*policy.inputs(_ranges(policy, turns), turn), turn.situation)
+    chances = network.chances(*policy.inputs(_ranges(policy, turns), turn), turn.features)
     return chances if turn.board else chances[combos.CELLS]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rei.domain.facts.combos import Floats
-from rei.domain.policy.line import RAISES, Choice, Situation
+from rei.domain.policy.line import RAISES, Choice, TurnFeatures
 
 RULED_OUT = -1e4
 
@@ -20,7 +20,7 @@ class Network:
     second: Floats
     last: Floats
 
-    def chances(self, hands: Floats, spot: Floats, situation: Situation) -> Floats:
+    def chances(self, hands: Floats, spot: Floats, features: TurnFeatures) -> Floats:
         """A row for each hand."""
         split = hands.shape[1]
         hands = hands.clip(self.lowest[:split], self.highest[:split])
@@ -28,14 +28,14 @@ class Network:
         hidden = hands @ self.first[:split] + (spot @ self.first[split:-1] + self.first[-1])
         hidden = np.maximum(hidden, 0) @ self.second[:-1] + self.second[-1]
         scores = np.maximum(hidden, 0) @ self.last[:-1] + self.last[-1]
-        return softmax(scores + penalties(situation))
+        return softmax(scores + penalties(features))
 
 
-def penalties(situation: Situation) -> Floats:
+def penalties(features: TurnFeatures) -> Floats:
     """Added to the scores, these rule out a raise that nobody can call, and a free fold."""
     added = np.zeros(len(Choice), dtype=np.float32)
-    added[Choice.FOLD] = 0 if situation.owes else RULED_OUT
-    added[list(RAISES)] = 0 if situation.can_raise else RULED_OUT
+    added[Choice.FOLD] = 0 if features.owes else RULED_OUT
+    added[list(RAISES)] = 0 if features.can_raise else RULED_OUT
     return added
 
 

@@ -17,9 +17,9 @@ FORBIDDEN = re.compile(
     re.IGNORECASE,
 )
 ADVICE = re.compile(
-    r"\b(should|must|ought|recommend|suggest you|would lean)\b"
+    r"\b(should|must|ought|recommend|suggest you|i would)\b"
     r"|(^|[.:;] )(call|fold|raise|check|bet|shove)( (it|now|here)\b|[.!])"
-    r"|建议|应该|推荐|我倾向|就该|必须",
+    r"|建议|应该|推荐|我更?倾向|我会(?!在)|就该|必须",
     re.IGNORECASE,
 )
 

@@ -3,7 +3,6 @@ from dataclasses import replace
 
 import pytest
 
-from rei.domain.facts.sheet import analyse
 from rei.domain.narration.bank import Locale
 from rei.domain.narration.replay import Replay
 from rei.domain.narration.signals import signals_of
@@ -24,7 +23,7 @@ BANK = line_bank()
 RULES = [(topic, rule) for topic, rules in BANK.topics.items() for rule in rules]
 REVIEW_TOPICS = ("branch", "report", "takeaway")
 # Signals that hold only in a replay, where a decision can be judged.
-REPLAY_ONLY = {"replay", "verdict"}
+REPLAY_ONLY = {"replay", "verdict", "advice", "better"}
 
 
 def wordings(rule):
@@ -53,7 +52,7 @@ def test_every_rule_speaks_both_languages_from_the_same_facts():
 
 def test_rules_name_only_signals_and_slots_that_exist():
     replay = replay_of([(5000, "As Kd"), 5000], "0 raise 300")
-    decision, analysis = replay.decision_at(3), analyse(replay.spots[3])
+    decision, analysis = replay.decision_at(EN.policy, 3), EN.assess(replay.spots[3])
     signals = {*signals_of(analysis, decision), "moment", "temper"}
     with_villain = replace(analysis, facts=replace(analysis.facts, villain_chair=1))
     slots = set(slots_of(with_villain, decision, EN.say))

@@ -119,7 +119,7 @@ def test_the_decision_that_mattered_is_the_same_win_or_lose(villain):
     replay = replay_of([(5000, "As Kd"), (5000, villain)], RIVER_CALL, "Ah 7c 2d 9s 3h")
     end = replay.narrate(EN, len(replay.spots) - 1)
     assert "river call of 1,200" in end.lite.key_line
-    assert end.decision.verdict == "bluff_catch"
+    assert end.decision.verdict == "value_call"
     assert replay.spots[end.facts.key_step].last_move.amount_to == 1200
 
 
@@ -142,7 +142,7 @@ def test_the_decision_that_mattered_is_the_same_win_or_lose(villain):
 )
 def test_a_decision_is_judged_by_hand_and_price(hole, flop, verdict):
     replay = replay_of([(5000, hole), 5000], f"0 raise 300, 1 call / {flop}", "Jh 4h 2c")
-    assert replay.decisions_up_to(len(replay.spots) - 1)[-1].verdict == verdict
+    assert replay.decisions(EN.policy)[-1].verdict == verdict
 
 
 def test_positions_follow_the_button():

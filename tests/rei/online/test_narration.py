@@ -231,7 +231,7 @@ def test_mistakes_from_other_hands_are_in_the_prompt(table, claude, deliver):
     deliver(table.step(1))
     deliver(table.store(HAND).step())
     mistakes = [told(request)["student"]["mistakes"] for request in claude.requests]
-    assert mistakes == [[], ["folded a very strong hand"]]
+    assert mistakes == [[], ["folding too good a hand"]]
 
 
 def test_alike_requests_share_a_call_and_unlike_ones_never_do(api, table, claude, deliver):

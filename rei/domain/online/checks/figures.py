@@ -10,7 +10,7 @@ from rei.domain.online.evidence import CHIPS, Measure, ReplyEvidence
 from rei.domain.online.faults import Fault, FaultReason
 
 SHARES = (
-    *(Measure.PRICE, Measure.EQUITY, Measure.CHANCE),
+    *(Measure.PRICE, Measure.EQUITY, Measure.CHANCE, Measure.FREQUENCY),
     *(Measure.FOLDS_NEEDED, Measure.POT_SHARE, Measure.STACK_SHARE),
 )
 AMOUNTS = (*CHIPS, Measure.SPR, Measure.OUTS, Measure.OPPONENTS)
