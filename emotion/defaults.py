@@ -7,6 +7,7 @@ from typing import Any
 
 from agl.core.shipped import read_toml
 from emotion.domain.conditions import parse_condition
+from emotion.domain.guessing import Guess, Lexicon
 from emotion.domain.rulebook import Contradiction, Emotion, Multiplier, Profile, Rule, Rulebook
 
 DATA = Path(__file__).parent / "data"
@@ -41,9 +42,23 @@ def rulebook() -> Rulebook:
     )
 
 
+@cache
+def lexicon() -> Lexicon:
+    plain = [rule for rule in rulebook().rules if not rule.condition.tests]
+    shipped = {rule.event_type: Guess(rule.emotion, float(rule.intensity)) for rule in plain}
+    return Lexicon.of(table("event_words"), shipped)
+
+
 def _rule(row: dict[str, Any]) -> Rule:
-    condition = parse_condition(row.get("when", ""))
-    return Rule(row["type"], condition, row["emotion"], _exact(row["intensity"]), row["reasoning"])
+    when = row.get("when", "")
+    return Rule(
+        row["type"],
+        parse_condition(when),
+        row["emotion"],
+        _exact(row["intensity"]),
+        row["reasoning"],
+        label=f"{row['type']} when {when}" if when else row["type"],
+    )
 
 
 def _multiplier(row: dict[str, Any]) -> Multiplier:

@@ -7,8 +7,11 @@ from agl.core import registry
 from agl.core.models import Game, Player
 from emotion.domain.voice import Voice
 from emotion.models import Event, Feedback, PlayerState, VoiceProfile
+from emotion.services import guesses
 from emotion.services.answers import history_of
 from emotion.services.feelings import feelings_of
+
+registry.warm_ups.register("emotion")(guesses.warm_up)
 
 
 @registry.exporters.register("emotion")

@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 
 from agl.core import bulk, usage
 from agl.core.models import Feature, Game, Job, Language, Player
+from agl.llm import budgets
 from agl.llm.lifecycle import register
 from agl.llm.model_tasks import (
     Fallback,
@@ -119,6 +120,8 @@ class ClassifyEvent(ModelTask[UnsureEvent]):
     def fail(self, job: Job, reason: Fallback) -> None:
         waiting = Event.objects.filter(job_id=job.pk, refinement=Job.Status.PENDING)
         waiting.update(refinement=Job.Status.FAILED, fallback_reason=reason)
+        if billed := budgets.cost_of(job):  # a reply that could not be used was still paid for
+            Event.objects.filter(pk=job.payload["context"]["asked_by"]).update(cost=billed)
 
 
 CLASSIFY = register(ClassifyEvent())

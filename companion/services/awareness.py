@@ -44,7 +44,7 @@ class Awareness:
 
     def _latest_news(self, player: Player) -> News | None:
         for event in feelings.notable_events(player):
-            streak, length = self._feelings.streak_extended_by(event.type)
+            streak, length = self._feelings.streak_extended_by(event.effective_type)
             if length >= feelings.LONG_RUN:
                 return News(_STREAK_NEWS[streak], length, str(event.pk))
             if event.emotion == "amazed":

@@ -1,13 +1,14 @@
 """From an event to an emotion, by the rules alone."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Decimal
 from typing import NamedTuple
 
 from agl.core.names import normalize_key
 from emotion.domain.conditions import Condition, fill
 from emotion.domain.facts import Facts, Value
+from emotion.domain.guessing import Guess
 from emotion.domain.rulebook import NEUTRAL, Profile, Rule, Rulebook
 
 #: Below this, the model is asked.
@@ -26,6 +27,9 @@ class Situation(NamedTuple):
     #: The player's chat: 1 pleased, -1 displeased, 0 neither.
     tone: int = 0
     voice_arousal: float | None = None
+    counts_as: str = ""
+    #: Answers where no rule does, if the game has asked for that.
+    guess: Guess | None = None
 
     @classmethod
     def of(
@@ -36,9 +40,11 @@ class Situation(NamedTuple):
         profiles: tuple[Profile, ...] = (),
         tone: int = 0,
         voice_arousal: float | None = None,
+        counts_as: str = "",
+        guess: Guess | None = None,
     ) -> "Situation":
         read = frozenset(fact for fact in facts.items() if fact[0] in book.reads)
-        return cls(normalize_key(event_type), read, profiles, tone, voice_arousal)
+        return cls(normalize_key(event_type), read, profiles, tone, voice_arousal, counts_as, guess)
 
 
 @dataclass(frozen=True)
@@ -62,8 +68,8 @@ class Analysis:
 
 def analyse(book: Rulebook, situation: Situation) -> Analysis:
     facts = dict(situation.facts)
-    rules = book.rules_for(situation.event_type)
-    rule = next((rule for rule in rules if rule.condition.holds(facts)), NO_RULE)
+    matched = book.rule_for(situation.event_type, facts)
+    rule = matched or _stand_in(situation.guess)
     emotion, intensity, notes = _apply_profiles(book, rule, situation.profiles)
     confidence, closing_notes = rule.confidence, []
 
@@ -78,7 +84,7 @@ def analyse(book: Rulebook, situation: Situation) -> Analysis:
         elif multiplier.scales(emotion):
             notes.append(fill(multiplier.note, facts))
 
-    doubts = list(_doubts(book, situation.event_type, facts))
+    doubts = list(_doubts(book, rule, situation.counts_as or situation.event_type, facts))
     agreement = situation.tone * book.emotion(emotion).valence
     if agreement > 0:
         intensity *= CHAT_AGREES
@@ -99,7 +105,7 @@ def analyse(book: Rulebook, situation: Situation) -> Analysis:
         confidence=confidence,
         reasoning=" ".join([fill(rule.reasoning, facts), *remarks]),
     )
-    return Analysis(answer, has_rule=rule is not NO_RULE)
+    return Analysis(answer, has_rule=matched is not None)
 
 
 def voice_factor(arousal: float | None) -> Decimal:
@@ -138,11 +144,25 @@ def _apply_profiles(
     return emotion, intensity, notes
 
 
-def _doubts(book: Rulebook, event_type: str, facts: Facts) -> Iterator[str]:
+def _stand_in(guess: Guess | None) -> Rule:
+    if guess is None or guess.emotion == NEUTRAL:
+        return NO_RULE
+    return replace(
+        NO_RULE,
+        emotion=guess.emotion,
+        intensity=Decimal(str(guess.intensity)),
+        reasoning="Guessed from the event's name",
+    )
+
+
+def _doubts(book: Rulebook, rule: Rule, event_type: str, facts: Facts) -> Iterator[str]:
+    """A game's own rule is doubted only over the fields that it tests."""
+    watched = rule.condition.keys if rule.is_own else facts.keys()
     for key, words in book.known_words.items():
-        if key in facts and facts[key] not in words:
+        if key in watched and key in facts and facts[key] not in words:
             yield f"unknown {key}: {facts[key]}"
     for contradiction in book.contradictions:
         applies = not contradiction.event_types or event_type in contradiction.event_types
-        if applies and contradiction.condition.holds(facts):
+        is_watched = not contradiction.condition.keys.isdisjoint(watched)
+        if applies and is_watched and contradiction.condition.holds(facts):
             yield contradiction.note

@@ -8,7 +8,7 @@ True
 import operator
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from emotion.domain.facts import (
     COUNT,
@@ -26,8 +26,11 @@ from emotion.domain.facts import (
 )
 
 NAME = r"[^\W\d][\w.-]*"
-COMPARISON = re.compile(rf"({NAME})\s*(>=|<=|!=|==|=|>|<)\s*([^<>=!]+)")
-BARE_FLAG = re.compile(rf"(not\s+)?({NAME})", re.IGNORECASE)
+# Quotes around a name or a value say that it is meant as written, however odd it looks.
+FIELD = rf"""{NAME}|"{NAME}"|'{NAME}'"""
+QUOTES = "\"'"
+COMPARISON = re.compile(rf"({FIELD})\s*(>=|<=|!=|==|=|>|<)\s*([^<>=!]+)")
+BARE_FLAG = re.compile(rf"(not\s+)?({FIELD})", re.IGNORECASE)
 PLACEHOLDER = re.compile(rf"\{{({NAME})\}}")
 ORDERINGS: dict[str, Callable[[float, float], bool]] = {
     ">=": operator.ge,
@@ -46,6 +49,9 @@ class Test:
     key: str
     comparison: str
     values: tuple[Value, ...]
+    #: The name and the values as they were typed.
+    name: str = field(default="", compare=False)
+    options: tuple[str, ...] = field(default=(), compare=False)
 
     def holds(self, facts: Facts) -> bool:
         fact, first = facts.get(self.key), self.values[0]
@@ -96,14 +102,15 @@ def _parse_test(text: str) -> Test:
             f"“{text}” cannot be read. Write tests such as “killCount >= 2”, "
             "“rarity = epic or legendary” or “not inCombat”, joined by “and”."
         )
-    values = tuple(_parse_value(name, comparison, option) for option in options)
+    bare = name.strip(QUOTES)
+    values = tuple(_parse_value(bare, comparison, option) for option in options)
     if comparison in ORDERINGS and (len(values) > 1 or isinstance(values[0], str)):
         raise BadCondition(f"“{text}” needs one number after {comparison}.")
-    return Test(key_of(name), comparison, values)
+    return Test(key_of(bare), comparison, values, name, tuple(map(str.strip, options)))
 
 
 def _parse_value(name: str, comparison: str, text: str) -> Value:
-    value = clean(text.strip().strip("\"'"))
+    value = clean(text.strip().strip(QUOTES))
     known = KNOWN_FIELDS.get(key_of(name))
     if value is None:
         raise BadCondition(f"{name} is compared with nothing.")

@@ -3,7 +3,7 @@
 import math
 import re
 import reprlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import timedelta
 from difflib import get_close_matches
@@ -146,6 +146,8 @@ def read_facts(
     for section, fields in (("data", data), ("context", context)):
         for name, raw in fields.items():
             key, value = key_of(name), clean(raw)
+            if value is None and key in _parents(own_fields):
+                facts = dict(_nested(key, raw, own_fields)) | facts
             if known := KNOWN_FIELDS.get(key):
                 try:
                     value = _read_known(known, value, raw, f"{section}.{name}")
@@ -153,7 +155,9 @@ def read_facts(
                     if key in tested or not known.is_ambiguous:
                         raise
                     known = None
-            elif key not in own_fields and (meant := near_miss(key)):
+            elif (meant := near_miss(key)) and not (
+                key in own_fields or key in _parents(own_fields)
+            ):
                 warnings.append(f"{section}.{name[:64]} is not read. Did you mean {meant}?")
             if value is None or facts.setdefault(key, value) == value or not known:
                 continue
@@ -164,6 +168,21 @@ def read_facts(
     if not isinstance(health, str) and (not 0 <= health <= 100 or 0 < health < 1):
         warnings.append(f"playerHealth is a percentage from 0 to 100, but {health} was given.")
     return facts, warnings[:MAX_WARNINGS]
+
+
+@lru_cache(maxsize=256)
+def _parents(paths: frozenset[str]) -> frozenset[str]:
+    """The objects on the way to nested fields: `boss` for `boss.hp`."""
+    return frozenset(path[:at] for path in paths for at, char in enumerate(path) if char == ".")
+
+
+def _nested(parent: str, raw: Any, wanted: frozenset[str]) -> Iterator[tuple[str, Value]]:
+    for name, item in raw.items() if isinstance(raw, dict) else ():
+        path = f"{parent}.{normalize_key(name)}"
+        if path in wanted and (value := clean(item)) is not None:
+            yield path, value
+        elif path in _parents(wanted):
+            yield from _nested(path, item, wanted)
 
 
 @lru_cache(maxsize=1024)

@@ -58,6 +58,8 @@ class Event(models.Model):
     warnings = models.JSONField(default=list)
     mood = models.JSONField(null=True, blank=True)
     has_rule = models.BooleanField(default=True)
+    counts_as = models.CharField(max_length=100, blank=True, db_default="", default="")
+    guess = models.JSONField(null=True, blank=True)
 
     job_id = models.UUIDField(null=True, blank=True)
     refinement = models.CharField(max_length=8, choices=Job.Status, blank=True)
@@ -92,6 +94,10 @@ class Event(models.Model):
 
     def __str__(self) -> str:
         return f"{self.type}: {self.emotion}"
+
+    @property
+    def effective_type(self) -> str:
+        return self.counts_as or self.type
 
 
 class Feedback(models.Model):

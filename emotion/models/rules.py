@@ -1,5 +1,6 @@
 """What a game adds to the shipped tables, or changes in them."""
 
+import re
 from decimal import Decimal
 from typing import Any
 
@@ -8,9 +9,12 @@ from django.core.validators import MaxValueValidator, MinValueValidator, RegexVa
 from django.db import models
 
 from agl.core.models import Game
+from agl.core.names import normalize_key
 from emotion import defaults
 from emotion.domain.avatar import VRM_PRESETS
+from emotion.domain.condition_checks import check_condition
 from emotion.domain.conditions import BadCondition, parse_condition, placeholders
+from emotion.domain.rulebook import Rule
 
 CONDITION_HELP = "Such as “killCount >= 2 and rarity = epic or legendary and not inCombat”."
 lower_case_name = RegexValidator(
@@ -30,9 +34,13 @@ def number(low: float, high: float, **options: Any) -> "models.DecimalField[Any,
 
 def validate_condition(text: str) -> None:
     try:
-        parse_condition(text)
+        check_condition(text)
     except BadCondition as error:
         raise ValidationError(str(error)) from None
+
+
+def shipped_types() -> list[tuple[str, str]]:
+    return [(name, name) for name in defaults.rulebook().event_types]
 
 
 class GameRow(models.Model):
@@ -83,19 +91,43 @@ class GameEmotion(GameRow):
     def __str__(self) -> str:
         return self.name
 
+    def used_by(self) -> list["EventRule | GameMultiplier | GameProfile"]:
+        """The rows that would name a missing emotion if this one were deleted."""
+        if self.name in defaults.rulebook().emotions:
+            return []
+        multipliers = GameMultiplier.objects.filter(game=self.game_id)
+        profiles = GameProfile.objects.filter(game=self.game_id)
+        return [
+            *EventRule.objects.filter(game=self.game_id, emotion=self.name),
+            *(row for row in multipliers if self.name in row.emotion_names),
+            *(row for row in profiles if self.name in row.emotion_names),
+        ]
+
 
 class EventRule(GameRow):
-    """Tried before the shipped rules for its event type."""
+    """Covers a new event type, or changes what a shipped one gives."""
 
-    event_type = models.CharField(max_length=100, help_text="Such as game.dragonkill.")
+    event_type = models.CharField(
+        max_length=100, help_text="Such as game.dragonkill, or boss.* for a family of types."
+    )
     condition = models.CharField(
         max_length=300,
         blank=True,
         validators=[validate_condition],
         help_text=f"{CONDITION_HELP} Empty always applies.",
     )
-    emotion = models.CharField(max_length=50)
-    intensity = number(0, 1)
+    counts_as = models.CharField(
+        max_length=100,
+        blank=True,
+        db_default="",
+        default="",
+        choices=shipped_types,
+        help_text="The shipped type that streaks, mood and reactions take this event for.",
+    )
+    emotion = models.CharField(
+        max_length=50, blank=True, help_text="Empty gives the answer of the type that it counts as."
+    )
+    intensity = number(0, 1, null=True, blank=True)
     reasoning = models.CharField(
         max_length=200, blank=True, help_text="May show a tested field: “Multi-kill ({killCount})”."
     )
@@ -103,7 +135,9 @@ class EventRule(GameRow):
         0, 1, default=Decimal("0.85"), help_text="Below 0.8, the model is asked as well."
     )
     priority = models.SmallIntegerField(
-        default=0, help_text="Higher is tried first. At a tie, the longer condition is."
+        default=0,
+        help_text="Higher is tried first. At a tie, the longer condition is. Up to 0, a rule with "
+        "a shipped rule's type and condition replaces that rule alone.",
     )
 
     class Meta:
@@ -121,6 +155,34 @@ class EventRule(GameRow):
         self.event_type, self.emotion = self.event_type.lower(), self.emotion.lower()
         self.check_emotions("emotion", [self.emotion] if self.emotion else [])
         self.check_placeholders("reasoning", self.condition)
+        if not (self.emotion or self.counts_as):
+            raise ValidationError({"emotion": "Give an emotion, or a type that it counts as."})
+        if self.emotion and self.intensity is None:
+            raise ValidationError({"intensity": "Give the emotion an intensity, from 0 to 1."})
+        if not self.emotion and (self.intensity is not None or self.reasoning):
+            raise ValidationError(
+                {"emotion": "Give an emotion, or leave the intensity and the reasoning empty too."}
+            )
+        if self.counts_as == normalize_key(self.event_type):
+            raise ValidationError({"counts_as": "A type counts as itself already. Leave it empty."})
+        if re.search(r"[,;|]|\s(or|and)\s", self.event_type):
+            raise ValidationError(
+                {"event_type": "A rule has one type. Make one for each, or use * as in boss.*."}
+            )
+
+    def as_rule(self) -> Rule:
+        return Rule(
+            self.event_type,
+            parse_condition(self.condition),
+            self.emotion,
+            self.intensity or Decimal(0),
+            self.reasoning or f"The game's rule for {self.event_type}",
+            float(self.confidence),
+            self.counts_as,
+            self.priority,
+            is_own=True,
+            label=str(self),
+        )
 
 
 class GameMultiplier(GameRow):
@@ -190,6 +252,10 @@ class GameProfile(GameRow):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def emotion_names(self) -> list[str]:
+        return [*self.swaps, *self.swaps.values(), *self.actions]
 
     def clean(self) -> None:
         self.swaps, self.actions = self.swaps or {}, self.actions or {}

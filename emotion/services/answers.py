@@ -26,6 +26,12 @@ class RuleAnswer(TypedDict):
     reasoning: str
 
 
+class GuessView(TypedDict):
+    emotion: str
+    intensity: float
+    counts_as: str | None
+
+
 class Answer(RuleAnswer):
     id: UUID
     method: Literal["rule", "cached", "ml"]
@@ -37,6 +43,8 @@ class Answer(RuleAnswer):
     fallback_reason: str | None
     rule_answer: RuleAnswer | None
     mood: MoodView | None
+    counts_as: str | None
+    guess: GuessView | None
 
 
 def answer_of(row: Mapping[str, Any]) -> Answer:
@@ -56,6 +64,8 @@ def answer_of(row: Mapping[str, Any]) -> Answer:
         "fallback_reason": row["fallback_reason"] or None,
         "rule_answer": row["rule_answer"],
         "mood": row["mood"],
+        "counts_as": row["counts_as"] or None,
+        "guess": row["guess"],
     }
 
 

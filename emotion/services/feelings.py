@@ -89,7 +89,7 @@ def notable_events(player: Player) -> list[Event]:
         event
         for event in latest
         if min(event.occurred_at, event.created_at) >= since
-        and (event.intensity >= STRONG or normalize_key(event.type) in NOTABLE_TYPES)
+        and (event.intensity >= STRONG or normalize_key(event.effective_type) in NOTABLE_TYPES)
     ][:MAX_NOTABLE]
 
 

@@ -21,6 +21,7 @@ from agl.llm.submit import Ticket, submit_many
 from emotion import tasks
 from emotion.domain.analysis import Situation
 from emotion.domain.facts import Facts
+from emotion.domain.guessing import UNSURE
 from emotion.domain.mood import Push
 from emotion.domain.rulebook import NEUTRAL, Rulebook
 from emotion.domain.streaks import LOST, WON, count_streaks
@@ -96,11 +97,23 @@ def _draft(
     started = time.perf_counter()
     occurred_at = sent.timestamp or now
     at, facts = min(occurred_at, now).timestamp(), sent.facts
+    stand_in = sent.guess if game.answer_with_guess else None
+    counts_as = (stand_in.counts_as or "") if stand_in else engine.book.counts_as(sent.type, facts)
     if state:
-        state.streaks, facts = count_streaks(state.streaks, normalize_key(sent.type), facts, at)
+        effective_type = counts_as or normalize_key(sent.type)
+        state.streaks, facts = count_streaks(state.streaks, effective_type, facts, at)
     profiles = state.profiles if state else ()
     analysis, was_cached = engine.analyse(
-        Situation.of(engine.book, sent.type, facts, profiles, sent.tone, sent.voice_arousal)
+        Situation.of(
+            engine.book,
+            sent.type,
+            facts,
+            profiles,
+            sent.tone,
+            sent.voice_arousal,
+            counts_as,
+            stand_in,
+        )
     )
     wants_model = sent.force_ml or not analysis.is_sure
     can_ask = wants_model and provider.is_configured()
@@ -125,6 +138,8 @@ def _draft(
         "warnings": sent.warnings,
         "mood": None,
         "has_rule": analysis.has_rule,
+        "counts_as": counts_as,
+        "guess": None if analysis.has_rule else (sent.guess or UNSURE)._asdict(),
         "job_id": None,
         "refinement": "",
         "fallback_reason": Fallback.NO_API_KEY if wants_model and not can_ask else "",
@@ -167,7 +182,7 @@ def _finish_and_save(game: Game, drafts: list[Draft], tally: usage.Tally) -> Non
     for draft in drafts:
         row, state = draft.row, draft.state
         if state:
-            is_outcome = normalize_key(row["type"]) in OUTCOMES
+            is_outcome = (row["counts_as"] or normalize_key(row["type"])) in OUTCOMES
             # As when the model answers later, so that a warm cache makes no difference.
             by_rule = row["rule_answer"]
             felt = by_rule if by_rule and by_rule["emotion"] != NEUTRAL else row

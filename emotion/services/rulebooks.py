@@ -13,7 +13,7 @@ from agl.core.models import Game
 from emotion import defaults
 from emotion.domain.analysis import Analysis, Situation, analyse
 from emotion.domain.conditions import Condition, parse_condition
-from emotion.domain.rulebook import Emotion, Multiplier, Profile, Rule, Rulebook
+from emotion.domain.rulebook import Emotion, Multiplier, Profile, Rulebook, in_order
 from emotion.models import EventRule, GameEmotion, GameMultiplier, GameProfile
 
 CACHE_SECONDS = 30 * 60
@@ -49,8 +49,7 @@ def rulebook_of(game: Game) -> Rulebook:
 
 @ttl_cache
 def engine_of(game_id: int) -> RuleEngine:
-    tables = (GameEmotion, EventRule, GameMultiplier, GameProfile)
-    rows: list[Any] = [list(table.objects.filter(game=game_id).order_by("pk")) for table in tables]
+    rows = _rows(game_id)
     source = (
         list(Game.objects.filter(pk=game_id).values_list("created_at", "cache_generation")),
         [[_values(row) for row in table] for table in rows],
@@ -59,6 +58,23 @@ def engine_of(game_id: int) -> RuleEngine:
     if current is None or current.source != source:
         current = _engines[game_id] = RuleEngine(_overlay(*rows), source)
     return current
+
+
+def current_rulebook(game_id: int) -> Rulebook:
+    """Read now, so it has this transaction's own changes."""
+    return _overlay(*_rows(game_id))
+
+
+def rulebook_with(draft: EventRule) -> Rulebook:
+    """The game's rulebook as it would be with this rule saved."""
+    emotions, rules, multipliers, profiles = _rows(draft.game_id)
+    rules = [draft if row.pk == draft.pk else row for row in rules]
+    return _overlay(emotions, rules if draft in rules else [*rules, draft], multipliers, profiles)
+
+
+def _rows(game_id: int) -> list[Any]:
+    tables = (GameEmotion, EventRule, GameMultiplier, GameProfile)
+    return [list(table.objects.filter(game=game_id).order_by("pk")) for table in tables]
 
 
 def _values(row: Any) -> list[object]:
@@ -73,14 +89,13 @@ def _overlay(
 ) -> Rulebook:
     shipped = defaults.rulebook()
     all_emotions = {**shipped.emotions, **{row.name: _emotion(row) for row in emotions}}
-    ranked = [(row.priority, _rule(row)) for row in rules if row.emotion in all_emotions]
-    ranked.sort(key=lambda item: (-item[0], -len(item[1].condition.tests)))
+    own = [row.as_rule() for row in rules if not row.emotion or row.emotion in all_emotions]
     by_name = {multiplier.name: multiplier for multiplier in shipped.multipliers}
     by_name |= {row.name: _multiplier(row, by_name.get(row.name)) for row in multipliers}
     return replace(
         shipped,
         emotions=all_emotions,
-        rules=(*(rule for _, rule in ranked), *shipped.rules),
+        rules=in_order(own, shipped.rules),
         multipliers=tuple(by_name.values()),
         personalities={
             **shipped.personalities,
@@ -98,14 +113,6 @@ def _emotion(row: GameEmotion) -> Emotion:
         valence=base.valence if row.valence is None else float(row.valence),
         arousal=base.arousal if row.arousal is None else float(row.arousal),
         expression={row.expression: 1} if row.expression else base.expression,
-    )
-
-
-def _rule(row: EventRule) -> Rule:
-    reasoning = row.reasoning or f"The game's rule for {row.event_type}"
-    condition = parse_condition(row.condition)
-    return Rule(
-        row.event_type, condition, row.emotion, row.intensity, reasoning, float(row.confidence)
     )
 
 

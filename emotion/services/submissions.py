@@ -10,7 +10,9 @@ from agl.core.names import normalize_key
 from agl.text.line import Line
 from agl.text.sentiment import Polarity, read_sentiment
 from emotion.domain.facts import Facts, read_facts
+from emotion.domain.guessing import Guess
 from emotion.domain.rulebook import Rulebook
+from emotion.services.guesses import quick_guess
 
 TONES = {Polarity.POSITIVE: 1, Polarity.NEGATIVE: -1}
 MIN_TONE_CONFIDENCE = 0.55
@@ -32,13 +34,16 @@ class Submission:
     warnings: list[str] = field(default_factory=list)
     facts: Facts = field(init=False)
     tone: int = field(init=False)
+    guess: Guess | None = field(init=False, default=None)
 
     def read(self, book: Rulebook) -> "Submission":
-        """Work out the facts and the chat's tone, before any lock is taken. Raises Unreadable."""
-        tested = book.tested_for(self.type)
-        self.facts, warnings = read_facts(self.data, self.context, book.reads, tested)
+        """Work out the facts, guess and tone, before any lock is taken. Raises Unreadable."""
+        known = book.for_type(self.type)
+        self.facts, warnings = read_facts(self.data, self.context, book.reads, known.tested)
         self.warnings += warnings
-        if not book.rules_for(self.type) and (meant := _meant_type(self.type, book.event_types)):
+        if not known.is_covered and book.rule_for(self.type, self.facts) is None:
+            self.guess = quick_guess(self.type)
+        if not known.rules and (meant := meant_type(self.type, book.event_types)):
             self.warnings.append(f"No rule covers {self.type}. Did you mean {meant}?")
         self.tone = tone_of(self.text) if self.text else 0
         return self
@@ -50,7 +55,7 @@ def tone_of(text: str) -> int:
 
 
 @lru_cache(maxsize=1024)
-def _meant_type(event_type: str, known: tuple[str, ...]) -> str | None:
+def meant_type(event_type: str, known: tuple[str, ...]) -> str | None:
     bare = {_letters(name): name for name in known}
     for candidate in (event_type, f"player.{event_type}"):
         if close := get_close_matches(_letters(candidate), bare, 1, TYPO_SIMILARITY):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from django.db.models import Count, Q, Sum
 
@@ -9,8 +10,10 @@ from agl.core.models import Game, Job
 from agl.core.money import NanoDollars
 from agl.core.names import normalize_key
 from agl.llm.models import CostEntry
+from emotion.domain.guessing import Guess
 from emotion.models import Event, Feedback
-from emotion.services.rulebooks import rulebook_of
+from emotion.services.guesses import guess_for
+from emotion.services.rulebooks import current_rulebook
 
 #: Only the latest are counted, so that the page opens as fast in a year as on the first day.
 EVENTS_COUNTED = 50_000
@@ -29,6 +32,10 @@ class UnknownType:
     said_right: int = 0
     said_wrong: int = 0
     suggestions: Counter[str] = field(default_factory=Counter)
+
+    @cached_property
+    def guess(self) -> Guess:
+        return guess_for(self.name)
 
     @property
     def usual_emotion(self) -> str | None:
@@ -81,7 +88,10 @@ def unknown_types(game: Game | None) -> list[UnknownType]:
             paid_for.cost += int(cost)
 
     _add_feedback(found)
-    open_items = [item for item in found.values() if not _is_covered_now(item)]
+    books = {pk: current_rulebook(pk) for pk in {game_id for game_id, _ in found}}
+    open_items = [
+        item for item in found.values() if not books[item.game.pk].for_type(item.name).is_covered
+    ]
     return sorted(open_items, key=lambda item: (-item.events, item.name))
 
 
@@ -94,7 +104,3 @@ def _add_feedback(found: dict[tuple[int, str], UnknownType]) -> None:
             item.said_right += correct
             item.said_wrong += not correct
             item.suggestions.update([emotion] if emotion else [])
-
-
-def _is_covered_now(item: UnknownType) -> bool:
-    return any(not rule.condition.tests for rule in rulebook_of(item.game).rules_for(item.name))

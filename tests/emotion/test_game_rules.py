@@ -3,22 +3,10 @@
 import pytest
 
 from emotion.models import EventRule, GameEmotion
-from tests.emotion.conftest import ANALYZE
+from tests.emotion.conftest import ANALYZE, RULE
 from tests.support.servers import eventually
 
-RULE = {"confidence": "0.85", "priority": 0, "intensity": "0.9", "emotion": "proud"}
 PROFILE = {"kind": "personality", "positive": 1, "negative": 1, "fade": 1}
-
-
-@pytest.fixture
-def add(admin_client, game):
-    """Submit an add form. Returns its errors as text, if there are any."""
-
-    def add(model, **fields):
-        response = admin_client.post(f"/admin/emotion/{model}/add/", {"game": game.pk, **fields})
-        return None if response.status_code == 302 else str(response.context["errors"])
-
-    return add
 
 
 def test_a_rule_can_read_the_games_own_fields(add, send, other_api):

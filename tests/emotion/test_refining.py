@@ -134,7 +134,7 @@ def test_a_bad_reply_is_billed_never_cached_and_falls_back(
     expected = {"emotion": "neutral", "method": "rule", "fallback_reason": "invalid_reply"}
     assert stored(api, answer).items() >= (expected | {"refinement": {"status": "failed"}}).items()
     assert CostEntry.objects.get().outcome == outcome
-    assert api.get("/stats")["cost"]["total_cost"] == CALL_COST
+    assert api.get("/stats")["cost"]["total_cost"] == stored(api, answer)["cost"] == CALL_COST
     assert send("game.ace")["refinement"] == {"status": "pending"}
 
 

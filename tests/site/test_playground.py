@@ -45,6 +45,11 @@ def test_the_default_is_the_demo_game_which_is_made_when_first_played(admin_clie
     assert Player.objects.get().game.slug == DEMO_SLUG
 
 
+def test_it_opens_on_the_game_that_the_first_run_made(admin_client, game):
+    Game.objects.create(slug="demo", name="Demo")
+    assert admin_client.get("/playground/").context["slug"] == "demo"
+
+
 def test_an_unknown_game_is_not_found(admin_client):
     assert admin_client.get("/playground/?game=nowhere").status_code == 404
     assert admin_client.post("/playground/nowhere/session").status_code == 404

@@ -23,6 +23,7 @@ class GameAdmin(BaseAdmin):
         "language",
         "cors_origins",
         "mood_half_life_seconds",
+        "answer_with_guess",
         "retention_days",
         "player_share",
     ]

@@ -70,6 +70,12 @@ class Game(models.Model):
         validators=[MinValueValidator(1)],
         help_text="How long a player's mood takes to fade by half.",
     )
+    answer_with_guess = models.BooleanField(
+        "answer with the guess",
+        default=False,
+        db_default=False,
+        help_text="An event with no rule gets the emotion guessed from its name, not neutral.",
+    )
     retention_days = models.PositiveSmallIntegerField(
         null=True,
         blank=True,

@@ -8,6 +8,7 @@ from rest_framework.exceptions import ValidationError
 from agl.core.admin.pages import staff_page
 from agl.core.models import Game
 from agl.site.demo.game import DEMO_NAME, DEMO_SLUG, demo_game
+from agl.site.first_run import GAME_SLUG as FIRST_GAME_SLUG
 from agl.site.playground import sessions
 from rei.samples import samples
 
@@ -25,7 +26,7 @@ PERMISSION = "core.add_apikey"
 @require_safe
 def playground(request: HttpRequest) -> HttpResponse:
     games = {DEMO_SLUG: DEMO_NAME, **dict(Game.objects.values_list("slug", "name"))}
-    slug = request.GET.get("game") or DEMO_SLUG
+    slug = request.GET.get("game") or (FIRST_GAME_SLUG if FIRST_GAME_SLUG in games else DEMO_SLUG)
     if slug not in games:
         raise Http404("There is no such game.")
     hands = [{"slug": s.slug, "title": s.title, "text": s.text} for s in samples().values()]

@@ -24,7 +24,9 @@ class Command(DatabaseCommand):
                 cause = error_items(error)[0].detail
                 raise CommandError(f"Could not add {script.id}: {cause}") from error
             self.stdout.write(f"{script.id}: {outcome}")
-        self.stdout.write(f"The game is “{game}” ({game.slug}). Open /admin/ or /playground/.")
+        self.stdout.write(
+            f"The game is “{game}” ({game.slug}). Open /admin/ or /playground/?game={game.slug}"
+        )
 
 
 def _summary(script: Script) -> str:

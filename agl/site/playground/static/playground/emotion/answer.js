@@ -8,6 +8,8 @@ const METHODS = { rule: ["rules", "info"], cached: ["cached", "info"], ml: ["Cla
 export function answerView(type, answer) {
   const { fallback_reason: fallback, rule_answer: byRules } = answer;
   const isPending = answer.refinement?.status === "pending";
+  const cost = answer.cost ? `$${answer.cost.toFixed(6)}` : isPending ? "cost not known yet" : "free";
+  const { guess } = answer;
   return [
     h(
       "div.heading",
@@ -19,7 +21,9 @@ export function answerView(type, answer) {
     facts({
       Event: h("code", type),
       Animation: h("code", answer.action),
-      "Time and cost": `${answer.latency_ms.toFixed(2)} ms · ${answer.cost ? `$${answer.cost.toFixed(6)}` : "free"}`,
+      "Time and cost": `${answer.latency_ms.toFixed(2)} ms · ${cost}`,
+      "Counts as": answer.counts_as && h("code", answer.counts_as),
+      "Guess from its name": guess && `${guess.emotion}, ${guess.intensity}`,
       "The rules said": byRules && `${byRules.emotion}, ${byRules.intensity}`,
       "Model wanted, not used": fallback && spaced(fallback),
     }),

@@ -11,7 +11,7 @@ import { PRESETS } from "./presets.js";
 
 const MOOD_EVERY_MS = 5000;
 const POLL_MS = 1000;
-const MAX_POLLS = 15;
+const MAX_POLL_MS = 5000;
 const CALM = { label: "start", mood: { emotion: "neutral", valence: 0, arousal: 0 } };
 const GLOWS = { good: "#3ed598", bad: "#ff5470", plain: "#8b5cf6" };
 
@@ -55,7 +55,7 @@ class EmotionTab {
   async #loadHistory() {
     const { results } = await this.session.call({ path: "emotion/events" });
     this.#points = [CALM, ...results.toReversed().map((event) => pointOf(event.type, event))];
-    if (results.length) fill(byId("answer"), answerView(results[0].type, results[0]));
+    if (results.length) this.#showAnswer(results[0].type, results[0]);
     this.#drawCurve();
   }
 
@@ -74,19 +74,19 @@ class EmotionTab {
 
   async #fire(body) {
     const answer = await this.session.call({ path: "emotion/analyze", body }, this.curl);
-    this.#latestId = answer.id;
     this.#points.push(pointOf(body.type, answer));
     this.#showMood(answer.mood);
-    fill(byId("answer"), answerView(body.type, answer));
-    this.#awaitModel(answer).catch(() => {}); // the rules' answer stands
+    this.#showAnswer(body.type, answer);
   }
 
-  async #awaitModel(answer) {
-    for (let polls = 0; answer.refinement?.status === "pending" && polls < MAX_POLLS; polls++) {
-      await pause(POLL_MS);
-      if (answer.id !== this.#latestId) return;
-      answer = await this.session.call({ path: `emotion/events/${answer.id}` });
-      if (answer.id === this.#latestId) fill(byId("answer"), answerView(answer.type, answer));
+  /** Follows the answer until the model has replied or failed, or another event takes its place. */
+  async #showAnswer(type, answer) {
+    const id = (this.#latestId = answer.id);
+    for (let wait = POLL_MS; id === this.#latestId; wait = Math.min(wait * 1.2, MAX_POLL_MS)) {
+      fill(byId("answer"), answerView(type, answer));
+      if (answer.refinement?.status !== "pending") return;
+      await pause(wait);
+      answer = await this.session.call({ path: `emotion/events/${id}` }).catch(() => answer);
     }
   }
 

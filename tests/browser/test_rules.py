@@ -1,0 +1,25 @@
+import pytest
+from playwright.sync_api import expect
+
+from emotion.models import EventRule
+
+pytestmark = pytest.mark.browser
+
+
+def test_an_override_is_tried_before_it_is_saved(open_page, game):
+    page = open_page("/admin/emotion/shipped/")
+    page.get_by_role("row").filter(has_text="player.kill").last.get_by_text("Override").click()
+    page.select_option("[name=game]", str(game.pk), force=True)
+    page.fill("[name=emotion]", "proud")
+    page.get_by_label("Its data").fill('{"killCount": 3}')
+    page.keyboard.press("Enter")
+    expect(page.locator("#trial tr", has_text="wins")).to_contain_text("killCount >= 2")
+    assert not EventRule.objects.exists()
+
+
+def test_the_ticked_guesses_become_rules(open_page, api):
+    for name in ["match.won", "ship_sunk", "menu_opened"]:
+        api.post("/api/v1/emotion/analyze", {"type": name})
+    page = open_page("/admin/emotion/unknown/")
+    page.get_by_role("button", name="Accept the ticked guesses").click()
+    expect(page.get_by_text("Made 2 rules.")).to_be_visible()
