@@ -1,6 +1,6 @@
 // <rei-panel>: REI's bottom panel, for any page that holds a player token. See docs/panel.md.
 
-import { Client, pause } from "./panel/client.js";
+import { HttpClient, pause } from "../agl/client/http.js";
 import { mustReplace } from "./panel/staleness.js";
 import { View } from "./panel/view.js";
 import { Voice } from "./panel/voice.js";
@@ -147,7 +147,7 @@ class ReiPanel extends HTMLElement {
 
   get #client() {
     const origin = this.getAttribute("api") || new URL(import.meta.url).origin;
-    return new Client(`${origin.replace(/\/$/, "")}/api/v1/rei/`, this.token);
+    return new HttpClient(`${origin.replace(/\/$/, "")}/api/v1/rei/`, this.token);
   }
 
   #turnTo(spot) {

@@ -1,6 +1,6 @@
 // The playground player's token, and the calls made with it.
 
-import { Client } from "../rei/panel/client.js";
+import { HttpClient } from "../agl/client/http.js";
 
 const RENEW_AT = 0.5; // of the token's life
 const CHECK_EVERY_MS = 60_000;
@@ -21,7 +21,7 @@ export class Session extends EventTarget {
   /** Calls the public API. With `curl`, the request is shown there as well. */
   async call(request, curl) {
     await this.#renewIfDue();
-    const client = new Client("/api/v1/", this.token);
+    const client = new HttpClient("/api/v1/", this.token);
     curl?.show(client.describe(request));
     return client.send(request);
   }

@@ -1,6 +1,6 @@
 // The emotion tab: fire events, and watch the face, the mood curve and the reasoning.
 
-import { pause } from "../../rei/panel/client.js";
+import { pause } from "../../agl/client/http.js";
 import { Curl } from "../curl.js";
 import { byId, fill, h, onSubmit, reportingTo } from "../dom.js";
 import { Face } from "../face.js";

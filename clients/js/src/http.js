@@ -1,8 +1,10 @@
-// Calls the API with a player token. A request is {path, query?, body?, method?, timeoutMs?}.
+// One call over HTTP. A request is {path, query?, body?, method?, timeoutMs?}.
 
 const TIMEOUT_MS = 60_000;
 
 export class ApiError extends Error {
+  name = "ApiError";
+
   /** `status` is 0 when no answer came. */
   constructor(status, { code = "unreachable", detail, attr = null } = {}, retryAfter = null) {
     super(detail ?? (status ? `The server answered ${status}.` : "The server did not answer."));
@@ -15,7 +17,7 @@ export class ApiError extends Error {
   }
 }
 
-export class Client {
+export class HttpClient {
   constructor(base, token) {
     this.base = base;
     this.token = token;
@@ -23,7 +25,7 @@ export class Client {
 
   /** The request as it goes out: {method, url, body}. */
   describe({ path, query = {}, body, method = body ? "POST" : "GET" }) {
-    const url = new URL(this.base + path, document.baseURI);
+    const url = new URL(this.base + path, globalThis.location?.href);
     for (const [name, value] of Object.entries(query)) {
       if (value != null) url.searchParams.set(name, value);
     }
@@ -32,20 +34,22 @@ export class Client {
 
   async send(request, signal) {
     const { method, url, body } = this.describe(request);
-    const isJson = body && !(body instanceof FormData);
+    const isUpload = body instanceof FormData; // a large import takes minutes
     const headers = { Authorization: `Bearer ${this.token ?? ""}` };
-    if (isJson) headers["Content-Type"] = "application/json";
+    if (body && !isUpload) headers["Content-Type"] = "application/json";
     const response = await fetch(url, {
       method,
       headers,
-      body: isJson ? JSON.stringify(body) : body,
+      body: isUpload ? body : JSON.stringify(body),
       credentials: "omit",
-      signal: body instanceof FormData ? signal : withTimeout(signal, request.timeoutMs), // a large import takes minutes
+      signal: isUpload ? signal : withTimeout(signal, request.timeoutMs),
     }).catch(() => {
       throw new ApiError(0);
     });
+    if (response.status === 204) return null;
     const answer = await response.json().catch(() => null);
     if (response.ok && answer) return answer;
+    if (response.ok) throw new ApiError(0); // cut off, or a captive portal's page
     const retryAfter = Number(response.headers.get("Retry-After")) || null;
     throw new ApiError(response.status, answer?.errors?.[0], retryAfter);
   }
@@ -60,10 +64,11 @@ function withTimeout(signal, milliseconds = TIMEOUT_MS) {
 export function pause(milliseconds, signal) {
   return new Promise((resolve) => {
     const end = () => {
+      clearTimeout(timer);
       signal?.removeEventListener("abort", end);
       resolve();
     };
+    const timer = setTimeout(end, signal?.aborted ? 0 : milliseconds);
     signal?.addEventListener("abort", end);
-    setTimeout(end, signal?.aborted ? 0 : milliseconds);
   });
 }
