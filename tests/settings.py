@@ -11,6 +11,8 @@ os.environ.update(
     AGL_DATA_DIR=scratch,
     AGL_ANONYMOUS_GAME="",
     AGL_ANTHROPIC_API_KEY="",
+    AGL_OPENAI_API_KEY="",
+    AGL_OPENAI_BASE_URL="",
     AGL_ANTHROPIC_BASE_URL="http://127.0.0.1:9",
     AGL_ENCODER_DIR="",  # only the `encoder` fixture turns it on
     AGL_REVIEW_SAMPLE_RATE="0",

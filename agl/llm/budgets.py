@@ -11,7 +11,7 @@ from django.utils import timezone
 from agl.core import players
 from agl.core.models import Feature, Game, Job, Player
 from agl.core.money import NanoDollars
-from agl.llm.gateway import CallResult
+from agl.llm.gateway.results import CallResult
 from agl.llm.models import (
     Budget,
     BudgetDay,
@@ -133,7 +133,7 @@ def worst_case(question: Question, model: ClaudeModel, expires_at: datetime) -> 
 
 def shortfall(now: BudgetStatus, player_id: int | None, amount: NanoDollars) -> RefusalCause | None:
     """Which limit a call would pass. A forecast that spares a hopeless job: `reserve` decides."""
-    if amount > now.remaining:
+    if amount > now.remaining or not now.limit:  # a budget of 0 stops a free model too
         _note_refusal(now.day, amount)
         return RefusalCause.BUDGET
     cap = now.budget.player_cap(amount)

@@ -19,6 +19,7 @@ from agl.core.models import Feature, Game, Job
 from agl.core.money import NanoDollars
 from agl.core.storable import check_storable
 from agl.llm import budgets, gateway, provider
+from agl.llm.gateway.results import CallResult
 from agl.llm.model_tasks import (
     Fallback,
     InvalidReply,
@@ -107,13 +108,11 @@ def _end(task: ModelTask[Any], job: Job) -> None:
         task.fail(job, fallback_of(job))
 
 
-def _check(
-    task: ModelTask[Any], job: Job, result: gateway.CallResult
-) -> tuple[gateway.CallResult, Any]:
+def _check(task: ModelTask[Any], job: Job, result: CallResult) -> tuple[CallResult, Any]:
     if result.outcome != Outcome.OK:
         return result, None
     try:
-        document = _parse(result.text)
+        document = parse_reply(result.text)
         check_storable(document)
         return result, task.check(job, document)
     except InvalidReply as error:
@@ -126,14 +125,14 @@ def _check(
     return replace(result, outcome=Outcome.INVALID_REPLY, detail=detail), None
 
 
-def _parse(text: str) -> Any:
+def parse_reply(text: str) -> Any:
     """A proxy that drops the reply's schema gets JSON inside a code fence, perhaps with prose."""
     fenced = None if text.lstrip().startswith("{") else CODE_FENCE.search(text)
     return json.loads(fenced[1] if fenced else text)
 
 
 def _callable_model(name: str) -> ClaudeModel:
-    if not provider.is_configured():
+    if gateway.missing_setting(name):
         raise jobs.Failed(Fallback.NO_API_KEY)
     model = provider.priced_model(name)
     if model is None:

@@ -1,4 +1,4 @@
-"""Whether a model can be called now: a key, a price, and no pause after repeated failures."""
+"""Whether a model can be called now: a service, a price, and no pause after repeated failures."""
 
 from datetime import timedelta
 
@@ -6,7 +6,8 @@ from django.conf import settings
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from agl.llm.gateway import CallResult
+from agl.llm import gateway
+from agl.llm.gateway.results import CallResult
 from agl.llm.models import ClaudeModel, Outcome
 
 FAILURES_BEFORE_PAUSE = 5
@@ -15,7 +16,11 @@ SERVICE_FAILURES = {Outcome.ERROR, Outcome.TIMEOUT, Outcome.LOST}
 
 
 def is_configured() -> bool:
-    return bool(settings.AGL_ANTHROPIC_API_KEY)
+    return not all(map(gateway.missing_setting, _in_use()))
+
+
+def _in_use() -> list[str]:
+    return sorted({settings.AGL_FAST_MODEL, settings.AGL_STRONG_MODEL})
 
 
 def priced_model(name: str) -> ClaudeModel | None:
@@ -30,14 +35,15 @@ def paused_models() -> QuerySet[ClaudeModel]:
 
 def problems() -> list[str]:
     """Why the models in use cannot be called. `/health` shows these without a key."""
-    if not is_configured():
+    if not (settings.AGL_ANTHROPIC_API_KEY or settings.AGL_OPENAI_BASE_URL):
         return []
-    in_use = {settings.AGL_FAST_MODEL, settings.AGL_STRONG_MODEL}
-    unpriced = [name for name in sorted(in_use) if priced_model(name) is None]
-    return [
-        *(f"{name} has no price, so it is never called." for name in unpriced),
-        *(f"Calls to {model} are paused: {model.last_failure}." for model in paused_models()),
-    ]
+    found = []
+    for name in _in_use():
+        if setting := gateway.missing_setting(name):
+            found.append(f"{name} is never called, since {setting} is not set.")
+        elif priced_model(name) is None:
+            found.append(f"{name} has no price, so it is never called.")
+    return found + [f"Calls to {each} are paused: {each.last_failure}." for each in paused_models()]
 
 
 def record(model: ClaudeModel, result: CallResult) -> None:

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from agl.core import jobs
 from agl.core.models import Game, Job
-from agl.llm import budgets, provider
+from agl.llm import budgets, gateway, provider
 from agl.llm.budgets import RefusalCause
 from agl.llm.model_tasks import Fallback, Input, ModelRequest, ModelTask
 from agl.llm.models import BudgetDay, ClaudeModel
@@ -89,6 +89,8 @@ class _JobStarter:
         self.counts = Counter[str]()
 
     def start(self, request: ModelRequest, cache_key: str) -> Ticket:
+        if gateway.missing_setting(request.question.model):
+            return Ticket(refusal=Fallback.NO_API_KEY)
         if cause := self._refusal(request):
             self.counts[cause.value] += 1
             return Ticket(refusal=FALLBACKS[cause])

@@ -74,7 +74,7 @@ class SkipsApi:
         return self.get_response(request) if is_api(request) else super().__call__(request)  # type: ignore[misc]
 
 
-class PageStaticFiles(SkipsApi, WhiteNoiseMiddleware):
+class PageStaticFiles(SkipsApi, WhiteNoiseMiddleware):  # type: ignore[misc]
     pass
 
 

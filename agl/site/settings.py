@@ -52,8 +52,13 @@ AGL_ANTHROPIC_API_KEY = env.read("AGL_ANTHROPIC_API_KEY", "")
 AGL_ANTHROPIC_BASE_URL = (
     env.read_url("AGL_ANTHROPIC_BASE_URL", "https", "http") or "https://api.anthropic.com"
 )
+AGL_OPENAI_API_KEY = env.read("AGL_OPENAI_API_KEY", "")
+AGL_OPENAI_BASE_URL = env.read_url("AGL_OPENAI_BASE_URL", "https", "http")
 AGL_FAST_MODEL = env.read("AGL_FAST_MODEL", "claude-haiku-5-5")
-AGL_STRONG_MODEL = env.read("AGL_STRONG_MODEL", "claude-sonnet-5-5")
+AGL_STRONG_MODEL = env.read(
+    "AGL_STRONG_MODEL",
+    AGL_FAST_MODEL if AGL_FAST_MODEL.startswith("openai/") else "claude-sonnet-5-5",
+)
 AGL_MODEL_TIMEOUT_SECONDS = env.read("AGL_MODEL_TIMEOUT_SECONDS", 10.0, gt=0, le=600)
 AGL_ENCODER_DOWNLOAD = env.read("AGL_ENCODER_DOWNLOAD", True)
 AGL_ENCODER_SOURCE = env.read("AGL_ENCODER_SOURCE", "")
@@ -122,6 +127,9 @@ FORMAT_MODULE_PATH = "agl.site.formats"
 # Served from the installed packages, so there is no collectstatic step.
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
+# In a checkout. The wheel has a copy of it among the site's static files.
+_JS_CLIENT = Path(__file__).parents[2] / "clients" / "js" / "src"
+STATICFILES_DIRS = [("agl/client", _JS_CLIENT)] if _JS_CLIENT.is_dir() else []
 
 # Database
 

@@ -1,4 +1,4 @@
-"""A stand-in for the Messages API, on loopback."""
+"""A stand-in for the Messages API and for chat completions, on loopback."""
 
 import json
 import threading
@@ -52,6 +52,7 @@ class StandIn:
         self.default = Reply()
         self.requests = []
         self.headers = []
+        self.paths = []
         self._queued = deque()
         self._released = threading.Event()
         self._server = _Server(("127.0.0.1", 0), _Handler)
@@ -94,6 +95,7 @@ class _Server(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.stand_in.paths.append(self.path)
         reply = self.server.stand_in.take(request, self.headers)
         if reply.hang_up:
             return
@@ -118,6 +120,8 @@ def _message(reply, request):
         error = {"type": "api_error", "message": "Staged failure"} | reply.error
         return {"type": "error", "error": error}
     content = reply.content(request) if callable(reply.content) else reply.content
+    if "response_format" in request:
+        return _completion(reply, content, request)
     if content is None:
         content = fitting(request["output_config"]["format"]["schema"])
     return {
@@ -133,4 +137,16 @@ def _message(reply, request):
         "stop_sequence": None,
         "usage": {"input_tokens": reply.input_tokens, "output_tokens": reply.output_tokens}
         | reply.usage,
+    }
+
+
+def _completion(reply, content, request):
+    if content is None:
+        content = fitting(request["response_format"]["json_schema"]["schema"])
+    text = content if isinstance(content, str) else json.dumps(content)
+    reason = "stop" if reply.stop_reason == "end_turn" else reply.stop_reason
+    usage = {"prompt_tokens": reply.input_tokens, "completion_tokens": reply.output_tokens}
+    return {
+        "choices": [{"message": {"role": "assistant", "content": text}, "finish_reason": reason}],
+        "usage": usage | reply.usage,
     }

@@ -23,7 +23,7 @@ STARTING_STACK = 10_000
 
 
 # With no key, nothing is asked of the model: there is no job that a worker could run later.
-@override_settings(AGL_ANTHROPIC_API_KEY="")
+@override_settings(AGL_ANTHROPIC_API_KEY="", AGL_OPENAI_BASE_URL="")
 @transaction.atomic
 def add_player(game: Game, script: Script) -> bool:
     """All of a player's sample input, or none of it. False if the player is there already."""

@@ -64,14 +64,22 @@ class Rejected(ValueError):
 
 
 def reply_schema(terms: Terms) -> dict[str, Any]:
-    """Every field is asked for, though a reply can do without some."""
-    properties = (DeepReply if terms.is_deep else LineReply).model_json_schema()["properties"]
-    properties = {name: {"type": "array", "items": {"type": "string"}} for name in properties} | {
+    """Every field is asked for, though a reply can do without some.
+
+    A local server enforces the bounds, without which a small model writes until it is cut off.
+    """
+    line = {"type": "string", "maxLength": MAX_LINE}
+    highlight = {"type": "string", "enum": [*terms.highlights]}
+    properties = {
         "statusTag": {"type": "string", "enum": TAGS},
-        "keyLine": {"type": "string"},
-        "highlights": {"type": "array", "items": {"type": "string", "enum": [*terms.highlights]}},
-        "confidence": {"type": "number"},
+        "keyLine": line | {"minLength": 1},
+        "details": {"type": "array", "items": line, "maxItems": MAX_DETAILS},
+        "highlights": {"type": "array", "items": highlight, "maxItems": MAX_HIGHLIGHTS},
+        "confidence": {"type": "number", "minimum": 0, "maximum": 1},
     }
+    if terms.is_deep:
+        paragraph = {"type": "string", "maxLength": MAX_PARAGRAPH}
+        properties["analysis"] = {"type": "array", "items": paragraph, "maxItems": MAX_PARAGRAPHS}
     return {"type": "object", "properties": properties, "required": list(properties)}
 
 
