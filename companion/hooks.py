@@ -5,11 +5,12 @@ from django.db.models import QuerySet
 
 from agl.core import registry
 from agl.core.models import Game, Player
-from companion import reader, resources
+from companion import design, reader, resources
 from companion.models import Conversation, Message
 from companion.services import affection, characters
 from companion.services.review import maintenance
 
+registry.add_design_sections(*design.SECTIONS)
 registry.audits.register("affection")(affection.audit)
 registry.seeds.register("reviewers")(maintenance.add_reviewer_group)
 registry.exporters.register("review")(maintenance.export)

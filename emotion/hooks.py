@@ -5,12 +5,14 @@ from django.db.models import QuerySet
 
 from agl.core import registry
 from agl.core.models import Game, Player
+from emotion import design
 from emotion.domain.voice import Voice
 from emotion.models import Event, Feedback, PlayerState, VoiceProfile
 from emotion.services import guesses
 from emotion.services.answers import history_of
 from emotion.services.feelings import feelings_of
 
+registry.add_design_sections(*design.SECTIONS)
 registry.warm_ups.register("emotion")(guesses.warm_up)
 
 

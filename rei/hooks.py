@@ -5,6 +5,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from agl.core import registry
 from agl.core.models import Game, Player
+from rei.design import PlanSection
 from rei.models import Hand, LiveSession, Mistake, Narration, RejectedReply
 from rei.resources import lexicon, line_bank, policy
 from rei.services import (
@@ -17,6 +18,7 @@ from rei.services import (
     subscriptions,
 )
 
+registry.add_design_sections(PlanSection())
 registry.audits["credits"] = credits.audit
 registry.erasers["rei credits"] = credits.keep_anonymous_totals
 registry.seeds["rei plans"] = subscriptions.add_standard_plan

@@ -31,6 +31,10 @@ def json_download(filename: str, document: Any) -> StreamingHttpResponse:
     return _download(filename, "application/json", [to_json(document, indent=2)])
 
 
+def file_download(filename: str, content_type: str, content: bytes) -> StreamingHttpResponse:
+    return _download(filename, content_type, [content])
+
+
 def inert(cell: Any) -> Any:
     """Keep text as text when a spreadsheet opens it."""
     if isinstance(cell, str) and (

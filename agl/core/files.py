@@ -1,7 +1,12 @@
-"""Reads users' text files, whichever program saved them."""
+"""Reads users' text and zip files, whichever program saved them."""
 
 import math
 import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO
 
 from charset_normalizer import CharsetMatch, from_bytes
 
@@ -41,3 +46,25 @@ def _best_match(raw: bytes) -> CharsetMatch | None:
     return max(
         matches, key=lambda m: m.encoding == "utf_8" and m.multi_byte_usage > 0, default=None
     )
+
+
+class BadZip(ValueError):
+    """The bytes are not a zip file that can be read."""
+
+
+@contextmanager
+def open_zip(file: IO[bytes]) -> Iterator[zipfile.ZipFile]:
+    try:
+        with zipfile.ZipFile(file) as archive:
+            yield archive
+    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeError) as error:
+        raise BadZip(f"It is not a whole zip file: {error}.") from None
+
+
+def read_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
+    """Unpacks no more than the size that the zip states, which the caller has checked."""
+    is_locked = info.flag_bits & 1
+    if is_locked or info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise BadZip("Zip it again with no password and the usual compression (Deflate).")
+    with archive.open(info) as member:
+        return member.read(info.file_size)

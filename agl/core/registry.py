@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from django.db.models import QuerySet
 
 if TYPE_CHECKING:  # the WSGI module imports this one before Django is set up
+    from agl.core.design.sections import Section
     from agl.core.models import Game, Player
 
 Hook = TypeVar("Hook")
@@ -40,3 +41,10 @@ seeds: Registry[Callable[[], None]] = Registry()
 
 #: Loads what the first request would otherwise wait for.
 warm_ups: Registry[Callable[[], None]] = Registry()
+
+#: What a designer sets, by its name in a game's files.
+design_sections: dict[str, Section[Any]] = {}
+
+
+def add_design_sections(*sections: Section[Any]) -> None:
+    design_sections.update((section.name, section) for section in sections)

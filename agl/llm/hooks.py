@@ -11,7 +11,10 @@ from agl.core.models import Player
 from agl.core.money import exact_dollars, to_dollars, to_nanos
 from agl.core.shipped import read_toml
 from agl.llm import gateway, provider
+from agl.llm.design import BudgetSection
 from agl.llm.models import BudgetDay, ClaudeModel, CostEntry, Reservation
+
+registry.add_design_sections(BudgetSection())
 
 
 @registry.seeds.register("llm")

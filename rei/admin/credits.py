@@ -35,7 +35,7 @@ class PlanAdmin(BaseAdmin):
         return plans.annotate(subscriber_count=Count("accounts"))
 
     def get_readonly_fields(self, request: HttpRequest, obj: Plan | None = None) -> list[str]:
-        return ["slug"] if obj else []  # games' servers send it
+        return ["slug", "game"] if obj else []  # games' servers know it by these
 
     @admin.display(ordering="subscriber_count")
     def subscribers(self, plan: Any) -> int:

@@ -17,7 +17,7 @@ ITEM_NAMES = {
 class Plan(models.Model):
     """What a subscription gives. The defaults are those of the shipped plan, `standard`."""
 
-    slug = models.SlugField(unique=True, help_text="The name that the game's server sends.")
+    slug = models.SlugField(help_text="The name that the game's server sends.")
     name = models.CharField(max_length=100)
     game = models.ForeignKey(
         Game, models.CASCADE, null=True, blank=True, help_text="Leave empty for every game."
@@ -43,6 +43,17 @@ class Plan(models.Model):
         default=30, help_text="New Online answers for one player. Repeats and polls are free."
     )
     voice = models.BooleanField(default=True, help_text="The panel may read lines aloud.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["game", "slug"], name="one_plan_per_slug"),
+            models.UniqueConstraint(
+                fields=["slug"],
+                condition=models.Q(game=None),
+                name="one_shared_plan_per_slug",
+                violation_error_message="A shared plan already has this slug.",
+            ),
+        ]
 
     def __str__(self) -> str:
         return self.name

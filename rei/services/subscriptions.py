@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import F, Q
 
 from agl.core import players
 from agl.core.api.errors import invalid
@@ -11,7 +11,7 @@ from agl.core.models import Game, Player
 from rei.models import Account, Plan
 from rei.services import accounts
 
-STANDARD = "standard"
+STANDARD, STANDARD_NAME = "standard", "Standard"
 
 
 @transaction.atomic
@@ -40,7 +40,7 @@ def cancel(game: Game, player_id: str) -> None:
 
 
 def add_standard_plan() -> None:
-    Plan.objects.get_or_create(slug=STANDARD, defaults={"name": "Standard"})
+    Plan.objects.get_or_create(game=None, slug=STANDARD, defaults={"name": STANDARD_NAME})
 
 
 def export(player: Player) -> dict[str, Any]:
@@ -53,7 +53,8 @@ def export(player: Player) -> dict[str, Any]:
 
 
 def _plan(game: Game, slug: str) -> Plan:
-    offered = Plan.objects.filter(Q(game=game) | Q(game=None)).order_by("slug")
+    own_last = F("game").asc(nulls_first=True)  # so that it hides a shared one
+    offered = Plan.objects.filter(Q(game=game) | Q(game=None)).order_by("slug", own_last)
     plans = {plan.slug.lower(): plan for plan in offered}
     if plan := plans.get(slug.lower()):
         return plan

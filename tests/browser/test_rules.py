@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from emotion.models import EventRule
+from tests.site.test_game_files import EXAMPLE
 
 pytestmark = pytest.mark.browser
 
@@ -23,3 +24,14 @@ def test_the_ticked_guesses_become_rules(open_page, api):
     page = open_page("/admin/emotion/unknown/")
     page.get_by_role("button", name="Accept the ticked guesses").click()
     expect(page.get_by_text("Made 2 rules.")).to_be_visible()
+
+
+def test_a_games_files_are_shown_and_then_applied(open_page, game):
+    page = open_page("/admin/core/game/")
+    page.get_by_text("Export or apply").click()
+    page.locator("[name=file]").set_input_files(EXAMPLE / "rules.toml")
+    page.get_by_role("button", name="Show the difference").click()
+    expect(page.locator("#report")).to_contain_text("+ rules: line.snapped")
+    assert not EventRule.objects.exists()
+    page.get_by_role("button", name="Apply these changes").dblclick()
+    expect(page.locator("#report")).to_contain_text("Applied 10 changes")

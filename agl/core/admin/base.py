@@ -4,8 +4,9 @@ import json
 from typing import Any
 
 from django.contrib import admin
+from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
-from django.http import HttpRequest
+from django.http import Http404, HttpRequest
 from django.utils.functional import cached_property
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
@@ -27,6 +28,14 @@ class BaseAdmin(ModelAdmin):  # type: ignore[misc]
     #: A Material Symbols name, for the sidebar.
     icon = "table_rows"
     compressed_fields = True
+
+    def visible_object(self, request: HttpRequest, object_id: object) -> Any:
+        """For an admin's own views: the row, if this user may see it."""
+        if not self.has_view_or_change_permission(request):
+            raise PermissionDenied
+        if (found := self.get_object(request, str(object_id))) is None:
+            raise Http404
+        return found
 
 
 class LargeTableAdmin(BaseAdmin):

@@ -2,9 +2,12 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.urls import URLPattern, path, reverse
+from django.utils.html import format_html
 
 from agl.core import keys
+from agl.core.admin import design
 from agl.core.admin.base import BaseAdmin
 from agl.core.admin.pages import render_page
 from agl.core.models import ApiKey, Game
@@ -13,7 +16,7 @@ from agl.core.models import ApiKey, Game
 @admin.register(Game)
 class GameAdmin(BaseAdmin):
     icon = "sports_esports"
-    list_display = ["name", "slug", "time_zone", "language", "retention_days"]
+    list_display = ["name", "slug", "time_zone", "language", "retention_days", "files"]
     search_fields = ["name", "slug"]
     prepopulated_fields = {"slug": ["name"]}
     fields = [
@@ -30,6 +33,24 @@ class GameAdmin(BaseAdmin):
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False  # its ledgers must outlive it; revoke its keys instead
+
+    def files(self, game: Game) -> str:
+        url = reverse("admin:core_game_files", args=[game.pk])
+        return format_html('<a class="agl-link" href="{}">Export or apply</a>', url)
+
+    def get_urls(self) -> list[URLPattern]:
+        guard = self.admin_site.admin_view
+        return [
+            path("<int:object_id>/files/", guard(self.files_view), name="core_game_files"),
+            path("<int:object_id>/export/", guard(self.export_view), name="core_game_export"),
+            *super().get_urls(),
+        ]
+
+    def files_view(self, request: HttpRequest, object_id: int) -> HttpResponse:
+        return design.files_page(request, self.visible_object(request, object_id), self)
+
+    def export_view(self, request: HttpRequest, object_id: int) -> HttpResponseBase:
+        return design.download(request, self.visible_object(request, object_id))
 
 
 @admin.register(ApiKey)

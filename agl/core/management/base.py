@@ -41,12 +41,16 @@ def find_game(slug: str) -> Game:
     raise CommandError(f"There is no game “{slug}”. Games: {known}.")
 
 
-def find_or_create_game(slug: str) -> Game:
+def check_game_slug(slug: str) -> None:
     try:
         Game(slug=slug, name=slug).clean_fields()
     except ValidationError:
         raise CommandError(
             f"“{slug}” cannot name a game: use up to 50 letters, digits, hyphens or underscores."
         ) from None
+
+
+def find_or_create_game(slug: str) -> Game:
+    check_game_slug(slug)
     game, _ = Game.objects.get_or_create(slug=slug, defaults={"name": slug})
     return game
