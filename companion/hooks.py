@@ -4,6 +4,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from agl.core import registry
+from agl.core.exports import in_batches
 from agl.core.models import Game, Player
 from companion import design, reader, resources
 from companion.models import Conversation, Message
@@ -43,18 +44,19 @@ def export_conversations(player: Player) -> dict[str, Any]:
 
 
 def _export(conversation: Conversation) -> dict[str, Any]:
-    messages = conversation.messages.order_by("position").values(
+    messages = conversation.messages.values(
         *("id", "external_id", "created_at", "speaker", "source", "text", "emotion", "action"),
         *("reading", "corrected_reading", "model_labels", "is_crisis", "late_reply", "prompt"),
         *("delta", "level", "reported_at", "report_comment"),
     )
-    entries = conversation.entries.order_by("pk")
-    loops = conversation.loops.order_by("pk")
+    loops = in_batches(conversation.loops.all())
     return {
         "character": conversation.character,
         "level": conversation.level,
         "stage": conversation.stage,
-        "messages": list(messages),
-        "affection": list(entries.values("created_at", "message", "delta", "level", "reason")),
-        "loops": [{"created_at": row.created_at, **vars(row.to_loop())} for row in loops],
+        "messages": in_batches(messages, "position"),
+        "affection": conversation.entries.values(
+            "created_at", "message", "delta", "level", "reason"
+        ),
+        "loops": ({"created_at": row.created_at, **vars(row.to_loop())} for row in loops),
     }

@@ -4,6 +4,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from agl.core import registry
+from agl.core.exports import in_batches
 from agl.core.models import Game, Player
 from emotion import design
 from emotion.domain.voice import Voice
@@ -20,14 +21,14 @@ registry.warm_ups.register("emotion")(guesses.warm_up)
 def export(player: Player) -> dict[str, Any]:
     state = PlayerState.objects.filter(player=player).first() or PlayerState()
     voice = VoiceProfile.objects.filter(player=player).first() or VoiceProfile()
-    events = Event.objects.filter(player=player).select_related("player").order_by("pk")
+    events = Event.objects.filter(player=player).select_related("player")
     return {
         **vars(feelings_of(player.game, player)),
         "personality": state.personality or None,
         "region": state.region or None,
         "voice": [Voice(*clip)._asdict() for clip in voice.clips],
-        "events": history_of(events),
-        "feedback": list(Feedback.objects.filter(event__player=player).values()),
+        "events": (history_of([event])[0] for event in in_batches(events)),
+        "feedback": Feedback.objects.filter(event__player=player).values(),
     }
 
 

@@ -2,6 +2,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import psycopg
+from django.core.exceptions import ObjectDoesNotExist
 from django.db import connection
 from django.db.backends.utils import CursorWrapper
 
@@ -55,3 +56,12 @@ def release_connection() -> None:
         and not connection.in_atomic_block
     ):
         connection.close()
+
+
+def is_missing_row(error: BaseException) -> bool:
+    """Whether the code read, or pointed a foreign key at, a row that has just been deleted."""
+    return (
+        isinstance(error, ObjectDoesNotExist)
+        or isinstance(error.__cause__, psycopg.errors.ForeignKeyViolation)
+        or getattr(error.__cause__, "sqlite_errorname", "") == "SQLITE_CONSTRAINT_FOREIGNKEY"
+    )

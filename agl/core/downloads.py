@@ -27,8 +27,8 @@ def jsonl_download(filename: str, records: Iterable[Any]) -> StreamingHttpRespon
     return _download(filename, "application/jsonl", (to_json(item) + b"\n" for item in records))
 
 
-def json_download(filename: str, document: Any) -> StreamingHttpResponse:
-    return _download(filename, "application/json", [to_json(document, indent=2)])
+def json_download(filename: str, chunks: Iterable[bytes]) -> StreamingHttpResponse:
+    return _download(filename, "application/json", chunks)
 
 
 def file_download(filename: str, content_type: str, content: bytes) -> StreamingHttpResponse:

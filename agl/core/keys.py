@@ -38,6 +38,13 @@ class Caller:
         if not self.is_server:
             raise PermissionDenied(f"Only a server key can {action}.", "server_key_required")
 
+    def describe(self) -> str:
+        """For a record of who did something. It names no player."""
+        if not self.is_server:
+            return "the player's own token"
+        key = ApiKey.objects.get(pk=self.key_id or 0)
+        return f"server key {key} {key.name}".strip()
+
     def player_or_own(self, requested: str | None) -> str | None:
         """The player that a request is about. A token's own, if the request names none."""
         return self.player_id if requested is None else self.player(requested)

@@ -1,12 +1,9 @@
-"""Players come into being when first named, and can be exported and erased across all apps."""
-
-from typing import Any
+"""Players come into being when first named."""
 
 from django.db import transaction
 from django.db.models import QuerySet
 
-from agl.core import jobs, registry
-from agl.core.models import Game, Job, Player
+from agl.core.models import Game, Player, PrivacyRequest
 
 
 def get_or_create(game: Game, external_id: str) -> Player:
@@ -48,23 +45,7 @@ def find(game: Game, external_id: str) -> Player | None:
     return Player.objects.filter(game=game, external_id=external_id).first()
 
 
-def export(player: Player) -> dict[str, Any]:
-    return {
-        "player_id": player.external_id,
-        "game": player.game.slug,
-        "created_at": player.created_at,
-        **{name: exporter(player) for name, exporter in registry.exporters.items()},
-    }
-
-
-def erase(player: Player) -> None:
-    """Delete all that is the player's. Their cost entries stay, with no name on them."""
-    # Other players' alike requests may be waiting on these, and must hear how they ended.
-    for job in Job.objects.filter(player=player, status=Job.Status.PENDING):
-        jobs.cancel(job)
-    with transaction.atomic():
-        # The lock waits for the player's writes in flight, whose rows the cascade must see.
-        if Player.objects.select_for_update().filter(pk=player.pk).first():
-            for eraser in registry.erasers.values():
-                eraser(player)
-            player.delete()
+def being_erased() -> QuerySet[Player]:
+    """Their rows are partly deleted, so balances and ledgers need not agree."""
+    unfinished = PrivacyRequest.objects.filter(resume_at__isnull=False)
+    return Player.objects.filter(pk__in=unfinished.values("player_pk"))

@@ -25,10 +25,12 @@ class Registry(dict[str, Hook]):
 
 
 #: All that the app holds on a player, as JSON values, under the registered name.
+#: A long list should be a queryset of `values()`, or an iterator over `exports.in_batches`.
 exporters: Registry[Callable[[Player], Mapping[str, Any]]] = Registry()
 
-#: Runs before a player's row is deleted, for whatever the cascade would miss.
-erasers: Registry[Callable[[Player], None]] = Registry()
+#: Runs under a player's lock before their rows are deleted, for whatever the cascade would miss.
+#: It must bear repeating. One that returns true is called again, in a new transaction.
+erasers: Registry[Callable[[Player], bool | None]] = Registry()
 
 #: A game's rows from before a cut-off, which retention may delete.
 expired_rows: Registry[Callable[[Game, datetime], QuerySet[Any]]] = Registry()

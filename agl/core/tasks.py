@@ -1,6 +1,6 @@
 from celery import shared_task
 
-from agl.core import jobs, retention, throttle
+from agl.core import erasure, jobs, retention, throttle
 from agl.core.background import every
 from agl.core.jobs.dispatch import RUN_JOB
 
@@ -14,6 +14,12 @@ def run_job(job_id: str) -> None:
 @shared_task
 def sweep_jobs() -> None:
     jobs.sweep()
+
+
+@every(seconds=5)
+@shared_task
+def resume_erasures() -> None:
+    erasure.resume_interrupted()
 
 
 @every(seconds=60)

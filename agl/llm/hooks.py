@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db.models import Sum
 
 from agl.core import registry
+from agl.core.exports import in_batches
 from agl.core.models import Player
 from agl.core.money import exact_dollars, to_dollars, to_nanos
 from agl.core.shipped import read_toml
@@ -38,10 +39,10 @@ def load_sdk() -> None:
 
 @registry.exporters.register("model_calls")
 def export_costs(player: Player) -> dict[str, Any]:
-    entries = CostEntry.objects.filter(player=player).order_by("pk")
+    entries = CostEntry.objects.filter(player=player)
     return {
-        "total_cost": to_dollars(sum(entry.cost for entry in entries)),
-        "entries": [
+        "total_cost": to_dollars(int(entries.aggregate(total=Sum("cost", default=0))["total"])),
+        "entries": (
             {
                 "created_at": entry.created_at,
                 "feature": entry.feature,
@@ -49,8 +50,8 @@ def export_costs(player: Player) -> dict[str, Any]:
                 "outcome": entry.outcome,
                 "cost": to_dollars(entry.cost),
             }
-            for entry in entries
-        ],
+            for entry in in_batches(entries)
+        ),
     }
 
 

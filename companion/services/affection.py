@@ -55,7 +55,8 @@ def refund_crisis(message: Message) -> int:
 
 
 def audit() -> Iterator[str]:
-    balances = Conversation.objects.annotate(posted=START + Sum("entries__delta", default=0))
+    whole = Conversation.objects.exclude(player__in=players.being_erased())
+    balances = whole.annotate(posted=START + Sum("entries__delta", default=0))
     for pk, level, posted in balances.exclude(level=F("posted")).values_list(
         "pk", "level", "posted"
     ):

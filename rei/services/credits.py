@@ -8,6 +8,8 @@ from django.db import transaction
 from django.db.models import F, OuterRef, Q, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
 
+from agl.core import players
+from agl.core.erasure import BATCH_SIZE
 from agl.core.models import Game, Player
 from rei.domain.online.billing import Item
 from rei.models import Account, CreditEntry
@@ -81,7 +83,7 @@ def audit() -> Iterator[str]:
     # One statement, so that a charge made meanwhile cannot look like a difference.
     totals = Account.objects.annotate(granted_sum=total("monthly"), bought_sum=total("purchased"))
     wrong = totals.filter(~Q(monthly=F("granted_sum")) | ~Q(purchased=F("bought_sum")))
-    for account in wrong.select_related("player__game"):
+    for account in wrong.exclude(player__in=players.being_erased()).select_related("player__game"):
         yield (
             f"{account.player} of {account.player.game} has {account.monthly} monthly and "
             f"{account.purchased} purchased credits, but the entries add up to "
@@ -92,13 +94,13 @@ def audit() -> Iterator[str]:
 def export(player: Player) -> dict[str, Any]:
     balance = accounts.standing(player.game, player.external_id).balance
     columns = ["created_at", "reason", "item", "reference", "note", "monthly", "purchased"]
-    entries = player.credit_entries.order_by("pk").values(*columns)
-    return {"balance": balance, "entries": list(entries)}
+    return {"balance": balance, "entries": player.credit_entries.values(*columns)}
 
 
-def keep_anonymous_totals(player: Player) -> None:
-    spends = player.credit_entries.filter(reason=Reason.SPEND)
-    spends.update(player=None, reference="", monthly_after=0, purchased_after=0)
+def keep_anonymous_totals(player: Player) -> bool:
+    spends = player.credit_entries.filter(reason=Reason.SPEND).values("pk")[:BATCH_SIZE]
+    batch = CreditEntry.objects.filter(pk__in=spends)
+    return batch.update(player=None, reference="", monthly_after=0, purchased_after=0) > 0
 
 
 def _with_reference(account: Account, reason: Reason, reference: str) -> QuerySet[CreditEntry]:

@@ -5,6 +5,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from agl.core import players
 from agl.core.models import Feature, Job, Player
@@ -44,10 +45,10 @@ class Delivery:
 def poll(answer: OnlineAnswer, *, collect: bool = True) -> Delivery:
     """The answer as it stands now. The first call that collects it ready charges for it."""
     # Not `accounts.lock` alone, which would bring back a player who has just been erased.
-    if players.locking().filter(pk=answer.player_id).first():
-        account = accounts.lock(answer.game, answer.player.external_id)
+    if player := players.locking().filter(pk=answer.player_id).first():
+        account = accounts.lock(answer.game, player.external_id)
         for current in OnlineAnswer.objects.filter(pk=answer.pk):
-            current.game, current.player = answer.game, answer.player
+            current.game, current.player = answer.game, player
             return deliver(current, account, collect=collect)
     return Delivery(Account(), DowngradeReason.NO_PLAYER, answer)
 
@@ -90,13 +91,13 @@ def replace_lite(answer: OnlineAnswer, price: NanoDollars = 0) -> None:
     count_replacements(answer.game, Feature.REI, [replacement], price)
 
 
-def export(player: Player) -> list[dict[str, Any]]:
+def export(player: Player) -> QuerySet[Any, Any]:
     columns = ["narration_id", "created_at", "item", "charged", "reply"]
-    return list(player.rei_answers.order_by("pk").values(*columns))
+    return OnlineAnswer.objects.filter(player=player).values(*columns)
 
 
-def export_rejected(player: Player) -> list[Any]:
-    return list(player.rei_rejected_replies.order_by("pk").values("created_at", "reason", "reply"))
+def export_rejected(player: Player) -> QuerySet[Any, Any]:
+    return player.rei_rejected_replies.values("created_at", "reason", "reply")
 
 
 def _reply(answer: OnlineAnswer) -> DeepReply:

@@ -14,6 +14,7 @@ from rest_framework.exceptions import PermissionDenied
 from agl.core import players
 from agl.core.api.errors import invalid
 from agl.core.database import release_connection
+from agl.core.exports import in_batches
 from agl.core.files import NotText, decode_text
 from agl.core.keys import Caller
 from agl.core.locks import SoftLock
@@ -98,8 +99,8 @@ def viewing_chair(caller: Caller, hand: Hand, asked: int | Literal["none"] | Non
     return asked
 
 
-def export(player: Player) -> list[dict[str, Any]]:
-    return [
+def export(player: Player) -> Iterator[dict[str, Any]]:
+    return (
         {
             "id": hand.id,
             "source": hand.source,
@@ -110,8 +111,8 @@ def export(player: Player) -> list[dict[str, Any]]:
             "results": hand.results,
             "spec": _own_spec(hand),
         }
-        for hand in player.hands.order_by("pk").iterator()
-    ]
+        for hand in in_batches(player.hands.all())
+    )
 
 
 def _own_spec(hand: Hand) -> Any:

@@ -6,6 +6,7 @@ from typing import Any, Generic, TypeVar
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from agl.core import usage
 from agl.core.models import Feature, Game, Player
@@ -65,5 +66,5 @@ class LogEntry:
         return narration.pk
 
 
-def export(player: Player) -> list[dict[str, Any]]:
-    return list(player.narrations.order_by("pk").values(*_EXPORTED))
+def export(player: Player) -> QuerySet[Narration, Any]:
+    return Narration.objects.filter(player=player).values(*_EXPORTED)

@@ -56,8 +56,8 @@ def student(player: Player, *, apart_from_deal: str = "") -> Student:
 
 def export(player: Player) -> dict[str, Any]:
     stored = Preferences.objects.filter(player=player)
-    mistakes = player.rei_mistakes.order_by("pk").values("created_at", "verdict", "step")
+    mistakes = player.rei_mistakes.values("created_at", "verdict", "step")
     return {
         "preferences": stored.values("goals", "style", "level", "language").first(),
-        "mistakes": list(mistakes),
+        "mistakes": mistakes,
     }

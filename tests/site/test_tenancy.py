@@ -10,6 +10,7 @@ from django.urls import get_resolver, resolve
 from drf_spectacular.generators import SchemaGenerator
 
 from agl.core import players
+from agl.core.exports import export_player
 from tests.site.conftest import PLAYER
 from tests.support.api import Api
 from tests.support.samples import HAND, WORDS, rei_context, silent_clip
@@ -65,7 +66,8 @@ def visit(api, method, path, player_id=PLAYER):
 
 
 def reveals(response, footprint):
-    return any(mark in response.text for mark in [WORDS, *vars(footprint).values()])
+    text = response.getvalue().decode()
+    return any(mark in text for mark in [WORDS, *vars(footprint).values()])
 
 
 def names_a_row(path, footprint):
@@ -73,7 +75,7 @@ def names_a_row(path, footprint):
 
 
 def state_of(game):
-    exported = players.export(players.find(game, PLAYER))
+    exported = json.loads(b"".join(export_player(players.find(game, PLAYER), "a test")))
     del exported["emotion"]["mood"]  # it fades as we watch
     return exported
 
@@ -87,7 +89,7 @@ def test_the_schema_leaves_out_no_route(routes, settings):
 def test_the_owner_can_use_every_route(api, routes):
     for method, path in sorted(routes, key=lambda route: (route[0] == "DELETE", -len(route[1]))):
         response = visit(api, method, path)
-        assert response.status_code < 300, (method, path, response.content)
+        assert response.status_code < 300, (method, path, response.getvalue())
 
 
 def test_no_route_answers_without_a_key(routes):

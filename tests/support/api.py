@@ -39,8 +39,9 @@ class Api:
         return self._checked(self.client.generic(method, path, raw, "application/json"), status)
 
     def _checked(self, response, status):
-        assert response.status_code == status, response.content.decode()
-        return response.json() if response.content else None
+        content = response.getvalue()
+        assert response.status_code == status, content.decode()
+        return json.loads(content) if content else None
 
 
 def at_once(function, arguments):

@@ -1,3 +1,3 @@
-from agl.core.admin import games, jobs
+from agl.core.admin import games, jobs, privacy
 
-__all__ = ["games", "jobs"]
+__all__ = ["games", "jobs", "privacy"]

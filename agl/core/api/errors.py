@@ -12,6 +12,8 @@ from pydantic import BaseModel
 from rest_framework import exceptions, status
 from rest_framework.response import Response
 
+from agl.core.database import is_missing_row
+
 logger = logging.getLogger(__name__)
 
 UNKNOWN_HOST = "Add this host name to AGL_ALLOWED_HOSTS."
@@ -38,6 +40,11 @@ class TooLarge(exceptions.APIException):
 class Conflict(exceptions.APIException):
     status_code = status.HTTP_409_CONFLICT
     default_code = "conflict"
+
+
+class ErasedMeanwhile(Conflict):
+    default_detail = "The player or row that this request concerns was erased while it ran."
+    default_code = "erased"
 
 
 class SignInTimeout(exceptions.APIException):
@@ -82,6 +89,9 @@ class ErrorHandler(ExceptionHandler):
             logger.warning("The database is unavailable: %s", exc)
             _discard_broken_connections()
             return DatabaseUnavailable()
+        if is_missing_row(exc):
+            logger.warning("A request referred to a row that is gone", exc_info=exc)
+            return ErasedMeanwhile()
         if isinstance(exc, RequestDataTooBig):
             return TooLarge()
         if isinstance(exc, DisallowedHost):

@@ -1,6 +1,7 @@
 import time
 from datetime import UTC, datetime
 
+from django.http import StreamingHttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from pydantic import BaseModel, Field
@@ -12,6 +13,8 @@ from rest_framework.response import Response
 from agl.core import keys, players
 from agl.core.api.schemas import RequestSchema
 from agl.core.api.views import ApiView
+from agl.core.erasure import erase_player
+from agl.core.exports import export_player
 
 
 class TokenRequest(RequestSchema):
@@ -25,7 +28,25 @@ class PlayerToken(BaseModel):
     expires_at: datetime
 
 
-class PlayerTokenView(ApiView):
+class PlayerView(ApiView):
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, player_id: str) -> Response:
+        """Erase a player from every app. Only anonymous cost totals remain. Safe to repeat."""
+        # Not for tokens: erasing would reset the player's own spending cap and credits.
+        self.caller.require_server("erase a player")
+        erase_player(self.caller.game, player_id, self.caller.describe())
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+
+class PlayerSubrouteView(PlayerView):
+    """Ids may hold slashes, so DELETE …/players/team/export means the player `team/export`."""
+
+    @extend_schema(exclude=True)
+    def delete(self, request: Request, player_id: str) -> Response:
+        return super().delete(request, f"{player_id}/{request.path.rpartition('/')[2]}")
+
+
+class PlayerTokenView(PlayerSubrouteView):
     @extend_schema(request=TokenRequest, responses=PlayerToken)
     def post(self, request: Request, player_id: str) -> Response:
         """A short-lived token that a game client can hold. It reaches this player alone."""
@@ -42,22 +63,12 @@ class PlayerTokenView(ApiView):
         )
 
 
-class PlayerExportView(ApiView):
+class PlayerExportView(PlayerSubrouteView):
     @extend_schema(responses=OpenApiTypes.OBJECT)
-    def get(self, request: Request, player_id: str) -> Response:
+    def get(self, request: Request, player_id: str) -> StreamingHttpResponse:
         """All that is stored about a player, from every app."""
         player = players.find(self.caller.game, self.caller.player(player_id))
         if player is None:
             raise NotFound("Nothing is stored about this player.")
-        return Response(players.export(player))
-
-
-class PlayerView(ApiView):
-    @extend_schema(responses={204: None})
-    def delete(self, request: Request, player_id: str) -> Response:
-        """Erase a player from every app. Only anonymous cost totals remain. Safe to repeat."""
-        # Not for tokens: erasing would reset the player's own spending cap and credits.
-        self.caller.require_server("erase a player")
-        if player := players.find(self.caller.game, player_id):
-            players.erase(player)
-        return Response(status=status.HTTP_204_NO_CONTENT)
+        chunks = export_player(player, self.caller.describe())
+        return StreamingHttpResponse(chunks, content_type="application/json")

@@ -1,5 +1,16 @@
 from agl.core.models.counters import RateWindow, Usage
 from agl.core.models.games import ApiKey, Feature, Game, Language, Player
 from agl.core.models.jobs import Job
+from agl.core.models.privacy import PrivacyRequest
 
-__all__ = ["ApiKey", "Feature", "Game", "Job", "Language", "Player", "RateWindow", "Usage"]
+__all__ = [
+    "ApiKey",
+    "Feature",
+    "Game",
+    "Job",
+    "Language",
+    "Player",
+    "PrivacyRequest",
+    "RateWindow",
+    "Usage",
+]

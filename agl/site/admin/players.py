@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
-from django.db.models import Sum
+from django.db.models import QuerySet, Sum
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
@@ -15,6 +15,8 @@ from agl.core.admin.base import ReadOnlyAdmin
 from agl.core.admin.pages import render_page, staff_page
 from agl.core.charts import Chart
 from agl.core.downloads import json_download
+from agl.core.erasure import erase_player
+from agl.core.exports import export_player
 from agl.core.models import Player
 from agl.llm.models import CostEntry
 from companion.models import Conversation
@@ -51,6 +53,10 @@ class PlayerAdmin(ReadOnlyAdmin):
     search_fields = ["external_id__startswith"]
     search_help_text = "Player id"
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Player]:
+        rows: QuerySet[Player] = super().get_queryset(request)
+        return rows.exclude(pk__in=players.being_erased())
+
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> Any:
         if not self.has_view_permission(request):
             raise PermissionDenied
@@ -75,15 +81,19 @@ def assign_profiles(request: HttpRequest, pk: int) -> HttpResponse:
 
 @staff_page(f"{ROUTE}/export.json", name="player-export", permission="core.change_player")
 def export(request: HttpRequest, pk: int) -> HttpResponseBase:
-    return json_download(f"player-{pk}.json", players.export(get_object_or_404(Player, pk=pk)))
+    chunks = export_player(get_object_or_404(Player, pk=pk), request.user.get_username())
+    return json_download(f"player-{pk}.json", chunks)
 
 
 @staff_page(f"{ROUTE}/erase/", name="player-erase", permission="core.delete_player")
 def erase(request: HttpRequest, pk: int) -> HttpResponse:
-    player = get_object_or_404(Player, pk=pk)
+    player = Player.objects.exclude(pk__in=players.being_erased()).filter(pk=pk).first()
+    if player is None:
+        messages.info(request, "That player has already been erased.")
+        return redirect("admin:core_player_changelist")
     if request.method != "POST":
         return render_page(request, "admin/player_erase.html", "Erase a player", player=player)
-    players.erase(player)
+    erase_player(player.game, player.external_id, request.user.get_username())
     messages.success(request, "The player has been erased.")
     return redirect("admin:core_player_changelist")
 

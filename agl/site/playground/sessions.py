@@ -3,7 +3,8 @@
 import time
 from typing import Any
 
-from agl.core import keys, players
+from agl.core import keys
+from agl.core.erasure import erase_player
 from agl.core.models import Game
 from agl.llm import provider
 from emotion.services.rulebooks import rulebook_of
@@ -41,5 +42,4 @@ def subscribe(game: Game, player_id: str) -> int:
 
 
 def start_over(game: Game, player_id: str) -> None:
-    if player := players.find(game, player_id):
-        players.erase(player)
+    erase_player(game, player_id, "the playground")
