@@ -27,6 +27,7 @@ def send_message(caller: Caller, body: MessageRequest) -> Result:
         body.message_id or "",
         body.reply,
         body.voice_arousal,
+        waits_for_model=body.wait_ms > 0,
     )
     message, job_id = messages.send(caller.game, sent)
     if job_id and body.wait_ms:

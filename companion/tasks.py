@@ -1,7 +1,9 @@
 """Asks the model for her reply and for its own reading of the player's line."""
 
+from datetime import timedelta
 from typing import Annotated, Any, NamedTuple
 
+from django.utils import timezone
 from pydantic import BaseModel, Field, StringConstraints
 
 from agl.core import jobs, players
@@ -20,6 +22,8 @@ from companion.services.review import intake, repairs, retraining
 
 MAX_TOKENS = 400
 MAX_REPLY_LENGTH = 600
+#: A job that had no queue is always run, so that a short wait still gets its labels.
+PROMPT_START = timedelta(seconds=2)
 
 
 class ModelReply(BaseModel):
@@ -37,6 +41,7 @@ class UnansweredTurn(NamedTuple):
     player_pk: int
     context: ReplyContext
     persona: Persona
+    is_awaited: bool = False
 
 
 class WriteReply(ModelTask[UnansweredTurn]):
@@ -51,7 +56,14 @@ class WriteReply(ModelTask[UnansweredTurn]):
             reply_schema=REPLY_SCHEMA,
             max_tokens=MAX_TOKENS,
         )
-        return ModelRequest(question, "reply", turn.player_pk)
+        return ModelRequest(question, "reply", turn.player_pk, {"is_awaited": turn.is_awaited})
+
+    def is_wanted(self, job: Job) -> bool:
+        """A request that never waited asked for the labels alone, and can still poll for them."""
+        is_prompt = timezone.now() - job.created_at < PROMPT_START
+        if is_prompt or not job.payload["context"].get("is_awaited"):
+            return True
+        return Message.objects.filter(reply_to__job=job, is_provisional=True).exists()
 
     def check(self, job: Job, document: Any) -> dict[str, Any]:
         written = ModelReply.model_validate(document)

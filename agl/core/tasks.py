@@ -6,8 +6,9 @@ from agl.core.jobs.dispatch import RUN_JOB
 
 
 @shared_task(name=RUN_JOB)
-def run_job(job_id: str) -> None:
-    jobs.run(job_id)
+def run_job(*ignored: str) -> None:
+    """Messages that release 0.1 left in the broker name a job."""
+    jobs.run_next()
 
 
 @every(seconds=2)

@@ -74,6 +74,8 @@ def _run(task: ModelTask[Any], job: Job) -> Any:
         return job.result
     if timezone.now() - job.created_at > MAX_JOB_AGE:
         raise jobs.Failed(Fallback.PROVIDER)
+    if not task.is_wanted(job):
+        raise jobs.Failed(Fallback.TOO_LATE if job.attempts == 1 else Fallback.PROVIDER)
     question = Question.model_validate(job.payload["question"])
     model = _callable_model(question.model)
     gateway.load_sdk()

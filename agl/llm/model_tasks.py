@@ -24,6 +24,7 @@ class Fallback(StrEnum):
     ML_RATE = "ml_rate"
     PROVIDER = "provider"
     INVALID_REPLY = "invalid_reply"
+    TOO_LATE = "too_late"
 
 
 class InvalidReply(ValueError):
@@ -72,6 +73,10 @@ class ModelTask(ABC, Generic[Input]):
 
     @abstractmethod
     def build(self, game: Game, item: Input, /) -> ModelRequest: ...
+
+    def is_wanted(self, job: Job) -> bool:
+        """Asked before each call. False if nobody could receive the answer any more."""
+        return True
 
     @abstractmethod
     def check(self, job: Job, document: Any) -> Any:

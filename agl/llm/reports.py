@@ -35,6 +35,7 @@ LOCAL_REASONS: dict[str, str] = {
     RefusalCause.UNAVAILABLE: "The model was paused, or had no price",
     Fallback.BUDGET: "The money ran out while the job waited",
     Fallback.PROVIDER: "The service failed, or the job was not run in time",
+    Fallback.TOO_LATE: "The request had stopped waiting before the job's turn came",
     Fallback.INVALID_REPLY: "The model's reply could not be used",
     Fallback.NO_API_KEY: "The worker had no model key",
 }

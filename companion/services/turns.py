@@ -36,6 +36,7 @@ class IncomingMessage:
     message_id: str = ""
     wants_reply: bool = True
     voice_arousal: float | None = None
+    waits_for_model: bool = False
 
 
 def process_turn(game: Game, player: Player, sent: IncomingMessage, reading: Reading) -> Message:
@@ -85,7 +86,8 @@ def process_turn(game: Game, player: Player, sent: IncomingMessage, reading: Rea
     lines = [message]
     if is_players and sent.wants_reply:
         if not message.is_crisis:
-            ticket = submit(tasks.REPLY, game, tasks.UnansweredTurn(player.pk, context, persona))
+            unanswered = tasks.UnansweredTurn(player.pk, context, persona, sent.waits_for_model)
+            ticket = submit(tasks.REPLY, game, unanswered)
             message.job, message.fallback_reason = ticket.job, ticket.refusal or ""
             message.refinement = ticket.job.status if ticket.job else ""
         lines.append(replies.answer(message, context, persona, awareness))

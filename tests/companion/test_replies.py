@@ -1,4 +1,8 @@
+from datetime import timedelta
+
 import pytest
+import time_machine
+from django.utils import timezone
 
 from agl.core import usage
 from agl.llm.models import CostEntry
@@ -43,6 +47,15 @@ def test_a_late_answer_adds_labels_but_never_rewrites_history(chat, claude, run_
     assert now["model_labels"] == LABELS
     assert history() == ["hello", answer["reply"]["text"]]
     assert "Too late." not in chat.prompt("well?")
+
+
+def test_no_call_begins_once_the_wait_has_run_out(chat, claude, run_jobs):
+    answer = chat.say("hello", wait_ms=1)
+    with time_machine.travel(timezone.now() + timedelta(seconds=3)):
+        run_jobs()
+    now = chat.fetch(answer)
+    assert (now["refinement"], now["fallback_reason"]) == ({"status": "failed"}, "too_late")
+    assert (now["reply"], claude.requests) == (answer["reply"], [])
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,11 @@ import pytest
 import time_machine
 from django.utils import timezone
 
-from agl.core import jobs
+from agl.core import jobs, players
 from agl.core.jobs import lifecycle, waiting
-from agl.core.models import Job
+from agl.core.models import Game, Job
 from tests.support.api import at_once
+from tests.support.servers import eventually
 
 
 @pytest.fixture
@@ -67,12 +68,12 @@ def test_a_job_that_keeps_killing_its_workers_is_given_up(new_job, ended):
 
 def test_the_sweep_sends_a_lost_job_again_but_not_too_often(new_job, monkeypatch):
     woken = []
-    monkeypatch.setattr(lifecycle, "wake", woken.append)
-    job = new_job(pytest.fail)
+    monkeypatch.setattr(lifecycle, "wake", lambda: woken.append(True))
+    new_job(pytest.fail)
     with time_machine.travel(timezone.now() + timedelta(seconds=6), tick=False):
         jobs.sweep()
         jobs.sweep()
-    assert woken == [str(job.pk)]
+    assert woken == [True]
 
 
 def test_no_request_waits_once_too_many_threads_do(new_job, monkeypatch, django_assert_num_queries):
@@ -80,3 +81,39 @@ def test_no_request_waits_once_too_many_threads_do(new_job, monkeypatch, django_
     monkeypatch.setattr(waiting, "_waiting_threads", threading.Semaphore(0))
     with django_assert_num_queries(0):
         jobs.wait([job.pk], 10_000)
+
+
+def enqueue_for(game, player_id, number=1):
+    player = players.get_or_create(game, player_id)
+    for _ in range(number):
+        jobs.enqueue(Job(game=game, player=player, kind="test"))
+
+
+def test_games_take_turns_and_so_do_their_players(game, monkeypatch):
+    order = []
+    monkeypatch.setitem(jobs.kinds, "test", jobs.Kind(lambda job: order.append(str(job.player))))
+    monkeypatch.setattr(lifecycle, "wake", lambda: None)
+    enqueue_for(game, "flood", 6)
+    enqueue_for(game, "quiet")
+    enqueue_for(Game.objects.create(slug="rival"), "rival", 2)
+    for _ in range(10):
+        jobs.run_next()
+    assert sorted(order[:4]) == ["flood", "quiet", "rival", "rival"]
+    assert order[4:] == ["flood"] * 5
+
+
+def test_a_players_slow_jobs_leave_threads_for_others(transactional_db, game, monkeypatch):
+    started, go_on = [], threading.Event()
+
+    def run(job):
+        started.append(str(job.player))
+        return started[-1] != "flood" or go_on.wait(60)
+
+    monkeypatch.setitem(jobs.kinds, "test", jobs.Kind(run))
+    enqueue_for(game, "flood", 20)
+    eventually(lambda: len(started) >= 4)
+    enqueue_for(game, "quiet")
+    eventually(lambda: "quiet" in started)
+    assert started.count("flood") == 4
+    go_on.set()
+    eventually(lambda: Job.objects.filter(status="done").count() == 21)  # with no sweep

@@ -11,6 +11,7 @@ from agl.core.jobs.lifecycle import (
     kinds,
     oldest_job_age,
     run,
+    run_next,
     sweep,
 )
 from agl.core.jobs.waiting import timeouts, wait, watch
@@ -26,6 +27,7 @@ __all__ = [
     "kinds",
     "oldest_job_age",
     "run",
+    "run_next",
     "sweep",
     "timeouts",
     "wait",

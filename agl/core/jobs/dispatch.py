@@ -25,15 +25,15 @@ BROKER_PATIENCE_SECONDS = 0.6
 _unpublished_since: float | None = None
 
 
-def wake(job_id: str, delay_seconds: float = 0) -> None:
+def wake(delay_seconds: float = 0) -> None:
     """Never blocks, so that a frozen Redis cannot hold up a request."""
     if delay_seconds:
-        timer = threading.Timer(delay_seconds + TIMER_SLACK_SECONDS, wake, [job_id])
+        timer = threading.Timer(delay_seconds + TIMER_SLACK_SECONDS, wake)
         timer.daemon = True
         timer.start()
         return
     with suppress(queue.Full):
-        _wake_ups().put_nowait(job_id)
+        _wake_ups().put_nowait(None)
 
 
 def is_broker_failing() -> bool:
@@ -42,29 +42,30 @@ def is_broker_failing() -> bool:
 
 
 @cache
-def _wake_ups() -> queue.Queue[str]:
-    wake_ups: queue.Queue[str] = queue.Queue(MAX_QUEUED)
+def _wake_ups() -> queue.Queue[None]:
+    wake_ups: queue.Queue[None] = queue.Queue(MAX_QUEUED)
     handle, threads = (_publish, 1) if settings.REDIS_URL else (_run, settings.AGL_JOB_THREADS)
     for _ in range(threads):
         threading.Thread(target=_drain, args=(wake_ups, handle), name="jobs", daemon=True).start()
     return wake_ups
 
 
-def _drain(wake_ups: queue.Queue[str], handle: Callable[[str], None]) -> None:
+def _drain(wake_ups: queue.Queue[None], handle: Callable[[], None]) -> None:
     while True:
-        handle(wake_ups.get())
+        wake_ups.get()
+        handle()
 
 
-def _run(job_id: str) -> None:
-    with own_thread(f"Job {job_id}"):
-        current_app.tasks[RUN_JOB].apply((job_id,), throw=True)
+def _run() -> None:
+    with own_thread("A job"):
+        current_app.tasks[RUN_JOB].apply(throw=True)
 
 
-def _publish(job_id: str) -> None:
+def _publish() -> None:
     global _unpublished_since
     _unpublished_since = _unpublished_since or time.monotonic()
     try:
-        current_app.tasks[RUN_JOB].delay(job_id)
+        current_app.tasks[RUN_JOB].delay()
         _unpublished_since = None
     except Exception as error:  # kombu and redis raise many kinds
-        logger.warning("Could not wake a worker for job %s: %s", job_id, error)
+        logger.warning("Could not wake a worker: %s", error)

@@ -13,6 +13,8 @@ from django.db.models import F, Min, QuerySet
 from django.utils import timezone
 
 from agl.core.jobs.dispatch import wake
+from agl.core.jobs.fairness import next_job, waiting_jobs
+from agl.core.locks import SoftLock
 from agl.core.models import Job
 
 logger = logging.getLogger(__name__)
@@ -56,19 +58,37 @@ class Kind:
 
 kinds: dict[str, Kind] = {}
 
+# Threads that chose together would all choose the same job.
+_choosing = SoftLock(timeout=5)
+
 
 def enqueue(job: Job) -> Job:
     """Save a job in the caller's transaction, and wake a worker once that commits."""
     job.save(force_insert=True)
-    transaction.on_commit(partial(wake, str(job.pk)))
+    transaction.on_commit(wake)
     return job
 
 
+def run_next() -> None:
+    """Make one attempt at the job whose turn it is, whichever job this worker was woken for."""
+    with _choosing.hold():
+        while (job := next_job()) and not _claim(job):
+            pass
+    if job:
+        _attempt(job)
+        # Wake-ups that came while this player had their share of the threads were spent on nothing.
+        if job.player_id and waiting_jobs().filter(game=job.game_id, player=job.player_id).exists():
+            wake()
+
+
 def run(job_id: str) -> None:
-    """Make one attempt, unless the job has ended or another worker holds it."""
-    job = _claim(job_id)
-    if job is None:
-        return
+    """Make one attempt at a job out of turn, unless it has ended or another worker holds it."""
+    job = waiting_jobs().select_related("game").filter(pk=job_id).first()
+    if job and _claim(job):
+        _attempt(job)
+
+
+def _attempt(job: Job) -> None:
     try:
         if job.attempts > MAX_ATTEMPTS and job.result is None:
             raise Failed(ABANDONED)
@@ -108,7 +128,7 @@ def sweep() -> None:
     for job_id in ids:
         # Row by row, so that a sweep neither deadlocks with a request nor repeats another sweep.
         if overdue.filter(pk=job_id).update(sent_at=now):
-            wake(str(job_id))
+            wake()
 
 
 def oldest_job_age() -> float | None:
@@ -117,18 +137,15 @@ def oldest_job_age() -> float | None:
     return round((timezone.now() - oldest).total_seconds(), 1) if oldest else None
 
 
-def _claim(job_id: str) -> Job | None:
-    job = Job.objects.select_related("game").filter(pk=job_id, status=Job.Status.PENDING).first()
-    if job is None:
-        return None
+def _claim(job: Job) -> bool:
     now = timezone.now()
     lease_end = now + timedelta(seconds=job.lease_seconds)
     # One statement, so a message delivered twice is run once.
     if not held(job).filter(due_at__lte=now).update(attempts=F("attempts") + 1, due_at=lease_end):
-        return None
+        return False
     job.attempts += 1
     job.due_at = lease_end
-    return job
+    return True
 
 
 def _retry(job: Job, retry: Retry) -> None:
@@ -142,7 +159,7 @@ def _retry(job: Job, retry: Retry) -> None:
 def _put_off(job: Job, delay: float, attempts: int) -> None:
     due_at = timezone.now() + timedelta(seconds=delay)
     if held(job).update(due_at=due_at, sent_at=due_at, attempts=attempts):
-        wake(str(job.pk), delay)
+        wake(delay)
 
 
 @transaction.atomic

@@ -47,6 +47,11 @@ class Job(models.Model):
             models.Index(
                 fields=["due_at"], condition=models.Q(status="pending"), name="job_pending"
             ),
+            models.Index(
+                fields=["game", "player", "due_at"],
+                condition=models.Q(status="pending"),
+                name="job_pending_by_owner",
+            ),
             models.Index(fields=["game", "created_at"], name="job_by_game"),
         ]
 
