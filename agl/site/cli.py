@@ -11,6 +11,8 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands, load_command_class
 from django.db import OperationalError
 
+from agl.core import disk
+
 OUR_PACKAGES = ("agl", "companion", "emotion", "rei")
 FROM_DJANGO = ("migrate", "createsuperuser", "changepassword", "check")
 
@@ -21,11 +23,12 @@ def main() -> None:
     _write_utf8_when_redirected()
     try:
         _run(sys.argv[1:])
-    except (ImproperlyConfigured, OperationalError) as error:
+    except (ImproperlyConfigured, OperationalError, OSError) as error:
         if "--traceback" in sys.argv:
             raise
-        is_database = isinstance(error, OperationalError)
-        sys.exit(f"Cannot use the database: {error}" if is_database else str(error))
+        if isinstance(error, OperationalError):
+            sys.exit(" ".join([f"Cannot use the database: {error}.", *disk.problems()]))
+        sys.exit(str(error))
 
 
 def _write_utf8_when_redirected() -> None:

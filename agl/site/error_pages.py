@@ -9,7 +9,8 @@ from django.http import HttpRequest, HttpResponse
 from django.views import csrf, defaults
 
 from agl.core.api.cors import is_api
-from agl.core.api.errors import UNKNOWN_HOST, refusal
+from agl.core.api.errors import DISK_FULL, UNKNOWN_HOST, refusal
+from agl.core.disk import is_disk_full
 from agl.site.stream import routing
 
 
@@ -39,6 +40,8 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    if is_disk_full(sys.exception()):
+        return _plain(503, DISK_FULL)
     if isinstance(sys.exception(), InterfaceError | OperationalError):
         return _plain(503, "The database is unavailable. Try again in a moment.")
     return defaults.server_error(request)

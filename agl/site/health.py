@@ -6,6 +6,7 @@ from pydantic import BaseModel
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from agl.core import disk
 from agl.core.api.views import OpenView
 from agl.core.jobs import oldest_job_age
 from agl.llm import provider
@@ -26,8 +27,8 @@ class Health(BaseModel):
 class HealthView(OpenView):
     @extend_schema(responses=Health, tags=["operations"])
     def get(self, request: Request) -> Response:
-        """200 while local answers work, `degraded` if model answers do not, else 503."""
-        problems = provider.problems()
+        """503 without the database. Else 200, `degraded` if model answers fail or a disk fills."""
+        problems = disk.problems() + provider.problems()
         age = oldest_job_age()
         if age and age > STALLED_AFTER_SECONDS:
             problems.append(f"A job has waited {age:.0f} s: check the worker and Redis.")

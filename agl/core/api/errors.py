@@ -13,10 +13,12 @@ from rest_framework import exceptions, status
 from rest_framework.response import Response
 
 from agl.core.database import is_missing_row
+from agl.core.disk import is_disk_full
 
 logger = logging.getLogger(__name__)
 
 UNKNOWN_HOST = "Add this host name to AGL_ALLOWED_HOSTS."
+DISK_FULL = "A disk of the server is full, so nothing can be stored until space is freed."
 NO_CONTEXT: Any = {}
 
 
@@ -85,6 +87,9 @@ def refusal(status: int, code: str, detail: str) -> HttpResponse:
 
 class ErrorHandler(ExceptionHandler):
     def convert_known_exceptions(self, exc: Exception) -> Exception:
+        if is_disk_full(exc):
+            logger.error(DISK_FULL)
+            return DatabaseUnavailable(DISK_FULL)
         if isinstance(exc, InterfaceError | OperationalError):
             logger.warning("The database is unavailable: %s", exc)
             _discard_broken_connections()
