@@ -31,7 +31,7 @@ def is_disk_full(error: BaseException | None) -> bool:
 
 
 def problems() -> list[str]:
-    folders = {"data": settings.DATA_DIR, "temporary": tempfile.gettempdir()}
+    folders = {"data": str(settings.DATA_DIR), "temporary": tempfile.gettempdir()}
     found = [
         f"The disk of the {name} folder is full, or nearly."
         for name, folder in folders.items()

@@ -4,11 +4,12 @@ import time
 from datetime import datetime, timedelta
 from typing import Any
 
+from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from agl.core import registry
-from agl.core.models import Game, Job
+from agl.core.models import FormSubmission, Game, Job
 
 BATCH_SIZE = 500
 SECONDS_PER_RUN = 20
@@ -28,6 +29,9 @@ def prune() -> None:
         if game.retention_days
         for expired in registry.expired_rows.values()
     ]
+    # A form older than any session cannot be sent again.
+    oldest_session = now - timedelta(seconds=settings.SESSION_COOKIE_AGE)
+    backlog.append(FormSubmission.objects.filter(created_at__lt=oldest_session))
     deadline = time.monotonic() + SECONDS_PER_RUN
     while backlog and time.monotonic() < deadline:
         backlog = [rows for rows in backlog if _delete_batch(rows) == BATCH_SIZE]

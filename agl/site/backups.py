@@ -27,7 +27,7 @@ from agl.core import bulk
 from agl.core.database import one_snapshot
 
 FORMAT = "agl-backup-1"
-LEFT_OUT = {"sessions.Session", "core.RateWindow"}
+LEFT_OUT = {"sessions.Session", "core.RateWindow", "core.FormSubmission"}
 # A database is in use if it has either. `migrate` alone makes neither.
 SIGNS_OF_USE = ["core_game", "auth_user"]
 BATCH_SIZE = 2000

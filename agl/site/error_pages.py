@@ -11,6 +11,7 @@ from django.views import csrf, defaults
 from agl.core.api.cors import is_api
 from agl.core.api.errors import DISK_FULL, UNKNOWN_HOST, refusal
 from agl.core.disk import is_disk_full
+from agl.site.admin import refusals
 from agl.site.stream import routing
 
 
@@ -22,7 +23,15 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     return defaults.bad_request(request, exception)
 
 
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if _is_staff(request):
+        return refusals.forbidden(request, exception)
+    return defaults.permission_denied(request, exception)
+
+
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if _is_staff(request):
+        return refusals.not_found(request)
     if not is_api(request):
         return defaults.page_not_found(request, exception)
     if request.path_info == routing.PATH:
@@ -45,6 +54,10 @@ def server_error(request: HttpRequest) -> HttpResponse:
     if isinstance(sys.exception(), InterfaceError | OperationalError):
         return _plain(503, "The database is unavailable. Try again in a moment.")
     return defaults.server_error(request)
+
+
+def _is_staff(request: HttpRequest) -> bool:
+    return hasattr(request, "user") and request.user.is_staff  # API requests have no user
 
 
 def _plain(status: int, text: str) -> HttpResponse:

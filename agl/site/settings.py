@@ -102,6 +102,7 @@ MIDDLEWARE = [
     "agl.site.middleware.PageAuthentication",
     "agl.site.middleware.PageMessages",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "agl.core.admin.submissions.SubmitOnceMiddleware",
     "agl.site.middleware.clear_caches_after_edit",
 ]
 TEMPLATES = [
@@ -213,7 +214,7 @@ UNFOLD = {
     "SITE_URL": None,
     "SITE_FAVICONS": [{"rel": "icon", "href": lambda request: static("agl/icon.svg")}],
     "STYLES": [lambda request: static("agl/admin.css"), lambda request: static("agl/site.css")],
-    "SCRIPTS": [lambda request: static("agl/charts.js")],
+    "SCRIPTS": [lambda request: static("agl/charts.js"), lambda request: static("agl/forms.js")],
     "DASHBOARD_CALLBACK": "agl.site.admin.home.home_context",
     "SIDEBAR": {"navigation": "agl.site.admin.navigation.sidebar"},
 }

@@ -4,12 +4,14 @@ from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 
 from agl.core.admin.pages import page_urls
+from agl.core.admin.pickers import PickerView
 from agl.site import error_pages
 from agl.site.admin.login import login
 from agl.site.health import HealthView, LivenessView
 from agl.site.metrics import metrics_view
 
 handler400 = error_pages.bad_request
+handler403 = error_pages.forbidden
 handler404 = error_pages.not_found
 handler500 = error_pages.server_error
 
@@ -26,6 +28,7 @@ urlpatterns = [
     path("api/docs", SpectacularSwaggerView.as_view(url_name="schema"), name="api-docs"),
     *page_urls(),
     path("admin/login/", login),
+    path("admin/autocomplete/", admin.site.admin_view(PickerView.as_view(admin_site=admin.site))),
     path("admin/", admin.site.urls),
     path("", RedirectView.as_view(pattern_name="admin:index")),
 ]

@@ -1,45 +1,64 @@
-from typing import Any
+from typing import Any, cast
 
 from django.contrib import admin
-from django.db.models import Q, QuerySet
+from django.db.models import Expression, F, Q, QuerySet, Value
+from django.db.models.functions import Replace
+from django.db.models.lookups import Contains, Exact
 from django.http import HttpRequest
 from unfold.contrib.filters.admin import DropdownFilter, RangeDateTimeFilter
 
 from agl.core.admin.base import ReadOnlyAdmin, pretty_json
 from agl.core.models import Player
 from agl.core.money import format_dollars
+from agl.core.names import SEPARATORS, normalize_key
 from emotion import defaults
+from emotion.domain.rulebook import WILDCARD
 from emotion.models import Event, EventRule, GameEmotion
 
 MAX_PLAYERS_MATCHED = 100
+EVENTS_LISTED = 10_000
 
 
-class ListedValueFilter(DropdownFilter):  # type: ignore[misc]
-    """Its choices come from the rules, since finding those in use would scan every event."""
-
-    def names(self) -> list[str]:
-        raise NotImplementedError
-
-    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [(name, name) for name in sorted(set(self.names()))]
-
-    def queryset(self, request: HttpRequest, events: QuerySet[Event]) -> QuerySet[Event]:
-        return events.filter(**{self.parameter_name: self.value()}) if self.value() else events
+def normalized_type() -> Expression:
+    """`normalize_key`, in SQL. Types are stored in lower case."""
+    expression: Any = F("type")
+    for separator in map(chr, SEPARATORS):
+        expression = Replace(expression, Value(separator))
+    return cast(Expression, expression)
 
 
-class TypeFilter(ListedValueFilter):
+class TypeFilter(DropdownFilter):  # type: ignore[misc]
+    """Lists the rules' types and the latest events', since finding all would scan every event."""
+
     title = parameter_name = "type"
 
-    def names(self) -> list[str]:
-        own = EventRule.objects.values_list("event_type", flat=True)
-        return [*defaults.rulebook().event_types, *own]
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        own = EventRule.objects.exclude(event_type__contains=WILDCARD)
+        latest = Event.objects.order_by("-pk").values_list("type", flat=True)
+        names = [
+            *sorted({*latest[:EVENTS_LISTED], *latest.filter(has_rule=False)[:EVENTS_LISTED]}),
+            *defaults.rulebook().event_types,
+            *own.values_list("event_type", flat=True),
+            *filter(None, [self.value()]),
+        ]
+        spellings = {normalize_key(name): name for name in names}  # the last of each stands
+        return [(name, name) for name in sorted(spellings.values())]
+
+    def queryset(self, request: HttpRequest, events: QuerySet[Event]) -> QuerySet[Event]:
+        if not self.value():
+            return events
+        return events.filter(Exact(normalized_type(), normalize_key(self.value())))
 
 
-class EmotionFilter(ListedValueFilter):
+class EmotionFilter(DropdownFilter):  # type: ignore[misc]
     title = parameter_name = "emotion"
 
-    def names(self) -> list[str]:
-        return [*defaults.rulebook().emotions, *GameEmotion.objects.values_list("name", flat=True)]
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        own = GameEmotion.objects.values_list("name", flat=True)
+        return [(name, name) for name in sorted({*defaults.rulebook().emotions, *own})]
+
+    def queryset(self, request: HttpRequest, events: QuerySet[Event]) -> QuerySet[Event]:
+        return events.filter(emotion=self.value()) if self.value() else events
 
 
 @admin.register(Event)
@@ -98,8 +117,8 @@ class EventAdmin(ReadOnlyAdmin):
         # Looked up first and alone, so that a player's events come from their index.
         if players := list(Player.objects.filter(external_id=term)[:MAX_PLAYERS_MATCHED]):
             return events.filter(player__in=players), False
-        word = term.lower()
-        return events.filter(Q(type__contains=word) | Q(emotion=word) | Q(event_id=term)), False
+        in_type = Q(Contains(normalized_type(), normalize_key(term) or term))
+        return events.filter(in_type | Q(emotion=term.lower()) | Q(event_id=term)), False
 
     def sent(self, event: Event) -> str:
         return pretty_json({"data": event.data, "context": event.context})

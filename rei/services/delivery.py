@@ -92,8 +92,7 @@ def replace_lite(answer: OnlineAnswer, price: NanoDollars = 0) -> None:
 
 
 def export(player: Player) -> QuerySet[Any, Any]:
-    columns = ["narration_id", "created_at", "item", "charged", "reply"]
-    return OnlineAnswer.objects.filter(player=player).values(*columns)
+    return player.rei_answers.values("narration_id", "created_at", "item", "charged", "reply")
 
 
 def export_rejected(player: Player) -> QuerySet[Any, Any]:

@@ -67,4 +67,5 @@ class LogEntry:
 
 
 def export(player: Player) -> QuerySet[Narration, Any]:
-    return Narration.objects.filter(player=player).values(*_EXPORTED)
+    rows: QuerySet[Narration, Any] = player.narrations.values(*_EXPORTED)
+    return rows

@@ -4,13 +4,16 @@ import json
 from typing import Any
 
 from django.contrib import admin
-from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 from django.utils.functional import cached_property
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from unfold.admin import ModelAdmin
+
+from agl.core.admin.access import MissingPermission
+from agl.core.admin.pickers import picker_label
 
 MAX_COUNTED_ROWS = 10_000
 
@@ -32,10 +35,15 @@ class BaseAdmin(ModelAdmin):  # type: ignore[misc]
     def visible_object(self, request: HttpRequest, object_id: object) -> Any:
         """For an admin's own views: the row, if this user may see it."""
         if not self.has_view_or_change_permission(request):
-            raise PermissionDenied
+            raise MissingPermission(f"{self.opts.app_label}.view_{self.opts.model_name}")
         if (found := self.get_object(request, str(object_id))) is None:
             raise Http404
         return found
+
+    def formfield_for_foreignkey(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        field = super().formfield_for_foreignkey(db_field, request, **kwargs)
+        field.label_from_instance = picker_label
+        return field
 
 
 class LargeTableAdmin(BaseAdmin):
@@ -47,6 +55,11 @@ class LargeTableAdmin(BaseAdmin):
     list_per_page = 50
     ordering = ["-pk"]
     sortable_by: list[str] = []
+
+    def get_search_results(self, request: HttpRequest, rows: QuerySet[Any], term: str) -> Any:
+        """These tables are searched by id, which Django would split at spaces and unquote."""
+        escaped = term.strip().replace("\\", "\\\\").replace('"', '\\"')
+        return super().get_search_results(request, rows, escaped and f'"{escaped}"')
 
 
 class ReadOnlyAdmin(LargeTableAdmin):

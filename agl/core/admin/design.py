@@ -5,10 +5,10 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.contrib.auth import get_permission_codename
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from unfold.widgets import UnfoldAdminFileFieldWidget
 
+from agl.core.admin.access import require_any
 from agl.core.admin.pages import render_page
 from agl.core.design import archives
 from agl.core.design.applying import MAX_NOTES_SHOWN, apply_files
@@ -65,5 +65,4 @@ def _require(request: HttpRequest, *actions: str) -> None:
         if section is SETTINGS and actions[0] in ("add", "delete"):
             continue
         names = (f"{options.app_label}.{get_permission_codename(a, options)}" for a in actions)
-        if not any(map(request.user.has_perm, names)):
-            raise PermissionDenied
+        require_any(request, *names)

@@ -3,11 +3,13 @@ from typing import Any
 from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 
 from agl.core import keys
 from agl.core.admin import design
+from agl.core.admin.access import require_any
 from agl.core.admin.base import BaseAdmin
 from agl.core.admin.pages import render_page
 from agl.core.models import ApiKey, Game
@@ -61,6 +63,22 @@ class ApiKeyAdmin(BaseAdmin):
     list_select_related = ["game"]
     search_fields = ["name", "prefix"]
     actions = ["revoke"]
+    change_form_outer_before_template = "agl/key_status.html"
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(self.revoke_view)
+        return [
+            path("<int:object_id>/revoke/", view, name="core_apikey_revoke"),
+            *super().get_urls(),
+        ]
+
+    def revoke_view(self, request: HttpRequest, object_id: int) -> HttpResponse:
+        require_any(request, "core.change_apikey")
+        key = self.visible_object(request, object_id)
+        if request.method != "POST":
+            return render_page(request, "agl/key_revoke.html", "Revoke a key", key=key)
+        self.revoke(request, ApiKey.objects.filter(pk=key.pk))
+        return redirect("admin:core_apikey_changelist")
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
         return ["game", "prefix", "created_at", "revoked_at"] if obj else []
@@ -74,7 +92,9 @@ class ApiKeyAdmin(BaseAdmin):
     def response_add(self, request: HttpRequest, obj: ApiKey, *args: Any) -> HttpResponse:
         # A page of its own, since a flash message would put the secret in a cookie.
         secret = request.META["agl.new_key"]
-        return render_page(request, "agl/new_key.html", "New server key", key=obj, secret=secret)
+        page = render_page(request, "agl/new_key.html", "New server key", key=obj, secret=secret)
+        page["Content-Location"] = reverse("admin:core_apikey_change", args=[obj.pk])
+        return page
 
     @admin.display(boolean=True, description="active")
     def is_active(self, key: ApiKey) -> bool:
@@ -82,5 +102,7 @@ class ApiKeyAdmin(BaseAdmin):
 
     @admin.action(description="Revoke the selected keys", permissions=["change"])
     def revoke(self, request: HttpRequest, selected: QuerySet[ApiKey]) -> None:
+        for key in selected.filter(revoked_at=None):
+            self.log_change(request, key, "Revoked.")
         count = keys.revoke(selected)
         messages.success(request, f"Revoked {count} key(s), and the player tokens that they made.")

@@ -6,10 +6,11 @@ from functools import wraps
 from typing import Any, TypeVar
 
 from django.contrib import admin
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
+
+from agl.core.admin.access import require_any
 
 View = TypeVar("View", bound=Callable[..., HttpResponseBase])
 
@@ -19,27 +20,29 @@ class Page:
     route: str
     view: Callable[..., HttpResponseBase]
     name: str
-    permission: str
+    #: Any one of them opens the page.
+    permissions: tuple[str, ...]
     title: str
     icon: str
 
     def is_open_to(self, request: HttpRequest) -> bool:
-        return request.user.has_perm(self.permission)
+        return any(map(request.user.has_perm, self.permissions))
 
 
 pages: dict[str, Page] = {}
 
 
 def staff_page(
-    route: str, *, name: str, permission: str, title: str = "", icon: str = ""
+    route: str, *, name: str, permission: str | tuple[str, ...], title: str = "", icon: str = ""
 ) -> Callable[[View], View]:
     """Route a view, from an app's admin package, behind the staff login and a permission.
 
     With a title and an icon, it is listed in the sidebar.
     """
+    permissions = (permission,) if isinstance(permission, str) else permission
 
     def add(view: View) -> View:
-        pages[name] = Page(route, view, name, permission, title, icon)
+        pages[name] = Page(route, view, name, permissions, title, icon)
         return view
 
     return add
@@ -62,8 +65,7 @@ def page_urls() -> list[URLPattern]:
 def _guarded(page: Page) -> Callable[..., Any]:
     @wraps(page.view)
     def view(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
-        if not page.is_open_to(request):
-            raise PermissionDenied
+        require_any(request, *page.permissions)
         return page.view(request, **kwargs)
 
     return view

@@ -70,6 +70,7 @@ def report(request: HttpRequest) -> HttpResponse:
         "admin/budget.html",
         "Budget",
         form=form,
+        show_url=reverse("budget"),
         export_url=reverse("budget-csv"),
         **headline(form.chosen_game()),
         **(_breakdown(form.period) if form.is_valid() else {}),

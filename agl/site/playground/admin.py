@@ -12,8 +12,8 @@ from agl.site.first_run import GAME_SLUG as FIRST_GAME_SLUG
 from agl.site.playground import sessions
 from rei.samples import samples
 
-# Its tokens can spend a game's budget, so it is for those who could make a key anyway.
-PERMISSION = "core.add_apikey"
+# Its tokens can spend a game's budget, so it is for those who could make a key or raise it.
+PERMISSION = ("core.add_apikey", "llm.change_budget")
 
 
 @staff_page(

@@ -3,12 +3,10 @@
 from datetime import datetime
 from typing import Any
 
-from django.apps import apps
-from django.contrib.auth.management import create_permissions
-from django.contrib.auth.models import Group, Permission
 from django.db.models import F, QuerySet
 
 from agl.core.models import Game, Player
+from agl.core.seeding import add_group
 from companion.models import ReviewFlag, ReviewItem
 from companion.services.review import queue
 
@@ -17,13 +15,7 @@ FLAGS_ERASED_AT_ONCE = 50
 
 
 def add_reviewer_group() -> None:
-    group, is_new = Group.objects.get_or_create(name=REVIEWER_GROUP)
-    if is_new:
-        # Seeds run before Django has made the permissions of the apps that come later.
-        create_permissions(apps.get_app_config("companion"), verbosity=0)
-        group.permissions.add(
-            Permission.objects.get(content_type__app_label="companion", codename="review_lines")
-        )
+    add_group(REVIEWER_GROUP, "companion.review_lines")
 
 
 def export(player: Player) -> dict[str, Any]:
