@@ -1,4 +1,4 @@
-"""Asks the model for an Online narration, and checks what comes back."""
+"""REI's jobs: Online narrations, each checked as it comes back, and the analysis of hands."""
 
 from dataclasses import asdict
 from functools import cache
@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from django.conf import settings
 from pydantic import TypeAdapter
 
+from agl.core import jobs
 from agl.core.models import Feature, Game, Job
 from agl.core.shipped import read_toml
 from agl.llm.lifecycle import register
@@ -21,6 +22,7 @@ from rei.domain.online.reply import Rejected, Terms, checked, reply_schema
 from rei.domain.online.student import Student
 from rei.models import RejectedReply
 from rei.resources import lexicon, narrator_for
+from rei.services import analysis
 
 _TERMS = TypeAdapter(Terms)
 
@@ -96,6 +98,7 @@ class ReviewHand(NarrateStep):
 
 NARRATE = register(NarrateStep())
 REVIEW = register(ReviewHand())
+jobs.kinds[analysis.JOB_KIND] = jobs.Kind(analysis.run_job)
 
 
 def _terms(case: Case) -> Terms:

@@ -21,7 +21,10 @@ class HandAdmin(ReadOnlyAdmin):
     fieldsets = [
         (None, {"fields": ["id", "game", "player", "stakes", "played_at", "created_at"]}),
         ("The hand", {"fields": ["table", "play", "narration_log"]}),
-        ("As stored", {"fields": ["hero_view_only", "hand_spec"], "classes": ["collapse"]}),
+        (
+            "As stored",
+            {"fields": ["hero_view_only", "is_example", "hand_spec"], "classes": ["collapse"]},
+        ),
     ]
 
     def stakes(self, hand: Hand) -> str:

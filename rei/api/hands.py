@@ -37,6 +37,8 @@ UPLOAD_FORM = {
         "file": {"type": "string", "format": "binary"},
         "playerId": {"type": "string"},
         "encoding": {"type": "string", "example": "cp932"},
+        "hero": {"type": "string", "description": "The player's name, if a hand has no hero."},
+        "example": {"type": "boolean", "description": "Keeps the hands out of the review."},
     },
     "required": ["file"],
 }
@@ -79,18 +81,24 @@ class HandsView(ApiView):
         )
 
     def _store(self, request: Request) -> hands.ImportResult:
-        query, caller = self.query(UploadOptions), self.caller
+        options, caller = self.query(UploadOptions), self.caller
         read: Iterable[ReadHand | Rejection]
         if request.content_type.lower().startswith("multipart/"):
             release_connection()
             form = parse(UploadOptions, request.POST.dict())
-            named = form.player_id
-            read = _read_files(request.FILES.getlist("file"), form.encoding or query.encoding)
+            options = options.model_copy(update=form.model_dump(exclude_unset=True))
+            read = _read_files(request.FILES.getlist("file"), options.encoding)
         else:
             body = self.body(HandRequest)
-            named, read = body.player_id, [body.to_hand()]
-        player_id = caller.player_or_own(named or query.player_id)
-        return hands.store(caller.game, player_id, read, hero_view_only=caller.is_server)
+            options = options.model_copy(update={"player_id": body.player_id or options.player_id})
+            read = [body.to_hand()]
+        return hands.store(
+            caller.game,
+            caller.player_or_own(options.player_id),
+            hands.with_hero(read, options.hero) if options.hero else read,
+            hero_view_only=caller.is_server,
+            is_example=options.example,
+        )
 
 
 def _content_length(request: Request) -> int:

@@ -13,13 +13,16 @@ from rei import operations
 from rei.domain.hand import HandError
 from rei.domain.online.case import NarrationResult
 from rei.models import Hand, OnlineAnswer
+from rei.resources import policy
 from rei.schemas.context import ReiContext
 from rei.schemas.narration import Narration, NarrationOptions, PollQuery
 from rei.schemas.replay import (
     BranchNarration,
     BranchRequest,
     BranchStepRequest,
+    OpponentRanges,
     PolledNarration,
+    RangesQuery,
     ReportNarration,
     ReportRequest,
     StepNarration,
@@ -98,6 +101,27 @@ class BranchStepView(NarrationView):
         lite = StepNarration.of(result.value, id=result.id, step=at)
         played = result.value.spot.moves
         return self.answer(body, result.value, lite, viewing.chair, at, played, hand=viewing.hand)
+
+
+class RangesView(NarrationView):
+    @extend_schema(parameters=query_parameters(RangesQuery), responses=OpponentRanges)
+    def get(self, request: Request, hand_id: UUID, step: int) -> Response:
+        """What each opponent may hold at one step, from the actions so far."""
+        query, hand = self.query(RangesQuery), hands.get_hand(self.caller, hand_id)
+        chair = hands.viewing_chair(self.caller, hand, query.hero)
+        replay = replays.Viewing(self.caller.game, hand, chair, public=query.public).replay()
+        return Response(OpponentRanges.of(replays.spot_at(replay, step), policy()))
+
+
+class BranchRangesView(NarrationView):
+    @extend_schema(request=BranchStepRequest, responses=OpponentRanges)
+    def post(self, request: Request, hand_id: UUID) -> Response:
+        """What each opponent may hold at one step of a what-if."""
+        body = self.body(BranchStepRequest)
+        viewing = self.viewing(hand_id, body)
+        replay = replays.replay_branch(viewing, body.step, body.to_choices(), deal=body.deal)
+        spot = replay.spots[-1] if body.at is None else replays.spot_at(replay, body.at)
+        return Response(OpponentRanges.of(spot, policy()))
 
 
 class HandReportView(NarrationView):

@@ -1,3 +1,5 @@
+from datetime import datetime
+
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -36,6 +38,11 @@ class Hand(models.Model):
         default=False,
         help_text="The game's server sent this hand, so its player may not look from other seats.",
     )
+    is_example = models.BooleanField(
+        default=False,
+        db_default=False,
+        help_text="The player only studies this hand, so their review leaves it out.",
+    )
     step_count = models.PositiveSmallIntegerField()
     total_pot = models.DecimalField(max_digits=16, decimal_places=2)
     results = models.JSONField(help_text="Each seat's chair, name and net.")
@@ -58,6 +65,11 @@ class Hand(models.Model):
 
     def __str__(self) -> str:
         return f"{SOURCE_NAMES[self.source]} hand {self.source_id or self.fingerprint[:8]}"
+
+    @property
+    def time(self) -> datetime:
+        """A hand with no date counts as played when it was imported."""
+        return self.played_at or self.created_at
 
     def to_spec(self) -> HandSpec:
         return spec_from_json(self.spec)

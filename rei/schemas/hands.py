@@ -23,6 +23,8 @@ class Owner(CamelRequestSchema):
 
 class UploadOptions(Owner):
     encoding: str | None = Field(None, max_length=40, description="Detected by default.")
+    hero: ExternalId | None = Field(None, description="The player's name, if a hand has no hero.")
+    example: bool = Field(False, description="Keeps the hands out of the player's review.")
 
     @field_validator("encoding")
     @classmethod
@@ -63,6 +65,7 @@ class HandSummary(CamelSchema):
     hero_chair: int | None
     currency: str | None
     played_at: datetime | None
+    example: bool
 
     @classmethod
     def of(cls, hand: Hand) -> Self:
@@ -76,6 +79,7 @@ class HandSummary(CamelSchema):
             hero_chair=hand.hero_chair,
             currency=hand.currency or None,
             played_at=hand.played_at,
+            example=hand.is_example,
         )
 
 

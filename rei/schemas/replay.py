@@ -7,12 +7,15 @@ from pydantic import Field, RootModel
 
 from agl.core.api.schemas import CamelRequestSchema, CamelSchema, Uppercase
 from rei.domain.coaching.decisions import DecisionKind, Grade
+from rei.domain.coaching.ranges import range_grid
+from rei.domain.facts.spot import Spot
 from rei.domain.hand import ActionType, Phase
 from rei.domain.money import as_number
 from rei.domain.narration.branch import Branch, BranchChoice, BranchStop
 from rei.domain.narration.narrator import Briefing
 from rei.domain.narration.report import DecisionReview, Report
 from rei.domain.plain import plain, plain_figures
+from rei.domain.policy.model import Policy
 from rei.domain.readers.fields import Amount
 from rei.schemas.facts import KnownFacts
 from rei.schemas.hands import HeroQuery, Number, ReplayTape
@@ -157,3 +160,30 @@ class ReportNarration(Narration):
 
 class PolledNarration(RootModel[Narration | StepNarration | BranchNarration | ReportNarration]):
     """Whichever shape the first response had."""
+
+
+class RangesQuery(HeroQuery):
+    public: bool = Field(False, description="Others can see it: the hero's cards block nothing.")
+
+
+class OpponentRange(CamelSchema):
+    chair: int
+    name: str | None
+    grid: list[list[float]] = Field(
+        description="13 rows of 13, aces first, suited above the diagonal. The likeliest is 1."
+    )
+
+
+class OpponentRanges(CamelSchema):
+    ranges: list[OpponentRange] = Field(description="Empty once the betting is over.")
+
+    @classmethod
+    def of(cls, spot: Spot, policy: Policy) -> Self:
+        grids = ((other, range_grid(policy, spot, other.chair)) for other in spot.others or ())
+        return cls(
+            ranges=[
+                OpponentRange(chair=other.chair, name=other.name, grid=plain(grid))
+                for other, grid in grids
+                if grid
+            ]
+        )

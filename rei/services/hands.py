@@ -3,9 +3,9 @@
 import hashlib
 import json
 from collections.abc import Iterable, Iterator, Sized
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 from uuid import UUID
 
 from django.db import transaction
@@ -23,7 +23,8 @@ from rei.domain.hand import HandError
 from rei.domain.plain import plain
 from rei.domain.readers import ReadHand, Rejection, read_hands
 from rei.domain.readers.spec_json import spec_to_json
-from rei.models import Hand
+from rei.models import Hand, HandSeat
+from rei.services import seats
 
 MAX_UPLOAD_BYTES = 10 * 1024 * 1024
 MAX_HANDS = 20_000
@@ -39,6 +40,11 @@ class ImportResult:
     rejected: list[Rejection] = field(default_factory=list)
 
 
+class NewHand(NamedTuple):
+    row: Hand
+    summary: seats.TableSummary
+
+
 def read_file(content: bytes, encoding: str | None = None) -> Iterator[ReadHand | Rejection]:
     """Raises `HandError` if the file is no hand history at all."""
     try:
@@ -48,33 +54,49 @@ def read_file(content: bytes, encoding: str | None = None) -> Iterator[ReadHand 
         raise HandError("unknown_format", f"{error}{hint}") from error
 
 
+def with_hero(read: Iterable[ReadHand | Rejection], name: str) -> Iterator[ReadHand | Rejection]:
+    """Makes the seat of that name the hero of each hand that has none."""
+    for hand in read:
+        if isinstance(hand, ReadHand) and hand.spec.hero_chair is None:
+            named = [s.chair for s in hand.spec.seats if s.name.casefold() == name.casefold()]
+            marked = tuple(replace(s, is_hero=s.chair in named[:1]) for s in hand.spec.seats)
+            spec = replace(hand.spec, seats=marked)
+            yield replace(hand, spec=spec, tape=replace(hand.tape, hero_chair=spec.hero_chair))
+        else:
+            yield hand
+
+
 def store(
     game: Game,
     player_id: str | None,
     read: Iterable[ReadHand | Rejection],
     *,
     hero_view_only: bool = False,
+    is_example: bool = False,
 ) -> ImportResult:
     """Each batch commits by itself: an import that is cut short is finished by repeating it."""
     done = ImportResult()
     unread = iter(read)
     # Each tape is dropped as soon as its row is made, which keeps memory flat.
     items = (
-        _row(hand) if isinstance(hand, ReadHand) else hand for hand in islice(unread, MAX_HANDS)
+        NewHand(_row(hand, is_example), seats.TableSummary.of(hand.tape))
+        if isinstance(hand, ReadHand)
+        else hand
+        for hand in islice(unread, MAX_HANDS)
     )
     # One hand that is already read, as from a game's server, need not wait behind uploads.
     batches = [list(items)] if isinstance(read, Sized) else iter(lambda: _next_batch(items), [])
     for batch in batches:
         done.rejected += [item for item in batch if isinstance(item, Rejection)]
-        if rows := [item for item in batch if isinstance(item, Hand)]:
-            done.hands += _save(game, player_id, rows, hero_view_only)
+        if new := [item for item in batch if isinstance(item, NewHand)]:
+            done.hands += _save(game, player_id, new, hero_view_only)
     if beyond := next(unread, None):
         detail = f"Reading stopped here, after {MAX_HANDS:,} hands. Send the rest separately."
         done.rejected.append(Rejection(beyond.source_id, "too_many_hands", detail))
     return done
 
 
-def _next_batch(items: Iterator[Hand | Rejection]) -> list[Hand | Rejection]:
+def _next_batch(items: Iterator[NewHand | Rejection]) -> list[NewHand | Rejection]:
     release_connection()
     with _parsing.hold():
         return list(islice(items, BATCH_SIZE))
@@ -108,6 +130,7 @@ def export(player: Player) -> Iterator[dict[str, Any]]:
             "currency": hand.currency,
             "played_at": hand.played_at,
             "created_at": hand.created_at,
+            "is_example": hand.is_example,
             "results": hand.results,
             "spec": _own_spec(hand),
         }
@@ -123,7 +146,10 @@ def _own_spec(hand: Hand) -> Any:
 
 
 @transaction.atomic
-def _save(game: Game, player_id: str | None, rows: list[Hand], hero_view_only: bool) -> list[Hand]:
+def _save(
+    game: Game, player_id: str | None, new: list[NewHand], hero_view_only: bool
+) -> list[Hand]:
+    rows = [each.row for each in new]
     player = None if player_id is None else players.lock(game, player_id)
     for row in rows:
         row.game, row.player = game, player
@@ -133,7 +159,20 @@ def _save(game: Game, player_id: str | None, rows: list[Hand], hero_view_only: b
     fingerprints = [row.fingerprint for row in rows]
     stored = Hand.objects.filter(game=game, player=player, fingerprint__in=fingerprints)
     by_fingerprint = {hand.fingerprint: hand for hand in stored.defer("spec")}
-    return [by_fingerprint[fingerprint] for fingerprint in fingerprints]
+    saved = [by_fingerprint[fingerprint] for fingerprint in fingerprints]
+    if player:
+        _add_to_review(player, new, saved)
+    return saved
+
+
+def _add_to_review(player: Player, new: list[NewHand], saved: list[Hand]) -> None:
+    rows = []
+    for (row, summary), hand in zip(new, saved, strict=True):
+        if hand.is_example and not row.is_example:
+            hand.is_example = False
+            hand.save(update_fields=["is_example"])
+        rows += seats.rows_for(hand, player.external_id, summary)
+    HandSeat.objects.bulk_create(rows, ignore_conflicts=True)
 
 
 def _fingerprint(source_id: str, spec: dict[str, Any]) -> str:
@@ -145,7 +184,7 @@ def _fingerprint(source_id: str, spec: dict[str, Any]) -> str:
     return hashlib.sha256(content.encode()).hexdigest()
 
 
-def _row(read: ReadHand) -> Hand:
+def _row(read: ReadHand, is_example: bool) -> Hand:
     spec, tape = spec_to_json(read.spec), read.tape
     nets = {result.chair: result.net for result in tape.end.results} if tape.end else {}
     return Hand(
@@ -154,6 +193,7 @@ def _row(read: ReadHand) -> Hand:
         source_id=read.source_id,
         spec=spec,
         hero_chair=tape.hero_chair,
+        is_example=is_example,
         step_count=len(tape.events),
         total_pot=tape.total_pot,
         results=[

@@ -11,6 +11,7 @@ from pydantic import TypeAdapter
 from agl.core import players
 from agl.core.models import Game, Player
 from rei.domain.coaching.assessment import assess
+from rei.domain.facts.reads import villain_of
 from rei.domain.facts.spot import Mode, Spot
 from rei.domain.narration.bank import Locale
 from rei.domain.narration.live import narrate_live
@@ -19,7 +20,7 @@ from rei.domain.narration.moments import View
 from rei.domain.narration.narrator import Briefing
 from rei.models import LiveSession, Narration
 from rei.resources import narrator_for, policy
-from rei.services import mood, preferences
+from rei.services import mood, preferences, seats
 from rei.services.narrations import LogEntry, Logged
 
 _MEMORY = TypeAdapter(Memory)
@@ -52,7 +53,10 @@ def narrate(game: Game, request: LiveRequest) -> Logged[Briefing]:
         )
     # Chips and replays are asked for: they are never throttled, and leave the memory as it is.
     memory = _load_memory(player) if player and is_live else Memory()
-    _, briefing = _compose(request, player, *observe(memory, request.spot, request.hand_id))
+    memory, spot = observe(memory, request.spot, request.hand_id)
+    if player and request.view is View.VILLAIN:
+        memory = _with_stored_read(memory, player, spot)
+    _, briefing = _compose(request, player, memory, spot)
     return Logged(briefing, entry.log(briefing, player))
 
 
@@ -75,6 +79,17 @@ def _narrate_event(entry: LogEntry, request: LiveRequest, player_id: str) -> Log
         memory, briefing = _compose(request, player, memory, spot, frustrated=frustrated)
         _save_memory(player, memory)
         return Logged(briefing, entry.log(briefing, player))
+
+
+def _with_stored_read(memory: Memory, player: Player, spot: Spot) -> Memory:
+    """The larger sample is used, not the sum: the stored hands may be those that were seen live."""
+    chair, stored = villain_of(spot), seats.villain_read(player.pk, spot)
+    if chair is None or stored is None or not stored.dealt:
+        return memory
+    seen = memory.read_of(spot, chair)
+    return (
+        memory if seen and seen.actions > stored.actions else memory.with_read(spot, chair, stored)
+    )
 
 
 def _compose(

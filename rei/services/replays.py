@@ -7,6 +7,7 @@ from rest_framework.exceptions import NotFound
 
 from agl.core.models import Game, Player
 from rei.domain.coaching.decisions import Decision
+from rei.domain.facts.spot import Spot
 from rei.domain.narration.bank import Locale
 from rei.domain.narration.branch import Branch, BranchChoice, branch_off, play_branch
 from rei.domain.narration.moments import View
@@ -16,7 +17,7 @@ from rei.domain.narration.report import Report, report_on
 from rei.domain.online.digests import deal_of
 from rei.models import Hand, Narration
 from rei.resources import narrator_for
-from rei.services import preferences
+from rei.services import preferences, seats
 from rei.services.narrations import LogEntry, Logged
 
 
@@ -36,13 +37,8 @@ class Viewing:
 
 
 def narrate_step(viewing: Viewing, step: int, view: View = View.KEY) -> Logged[Briefing]:
-    entry, steps = (
-        LogEntry(viewing.game, Narration.Kind.REPLAY, viewing.hand),
-        viewing.hand.step_count,
-    )
-    if step >= steps:
-        raise NotFound(f"This hand's steps are 0 to {steps - 1}.", "no_such_step")
-    briefing = viewing.replay().narrate(narrator_for(viewing.locale), step, view)
+    entry = LogEntry(viewing.game, Narration.Kind.REPLAY, viewing.hand)
+    briefing = _narrate(viewing, viewing.replay(), step, view)
     _note_mistakes(viewing, [briefing.decision] if briefing.decision else [])
     return Logged(briefing, entry.log(briefing, viewing.player, step=step))
 
@@ -68,9 +64,7 @@ def narrate_branch_step(
     viewing: Viewing, branch: Replay, step: int, view: View
 ) -> Logged[Briefing]:
     entry = LogEntry(viewing.game, Narration.Kind.BRANCH, viewing.hand)
-    if step >= len(branch.spots):
-        raise NotFound(f"This what-if's steps are 0 to {len(branch.spots) - 1}.", "no_such_step")
-    briefing = branch.narrate(narrator_for(viewing.locale), step, view)
+    briefing = _narrate(viewing, branch, step, view)
     return Logged(briefing, entry.log(briefing, viewing.player, step=step))
 
 
@@ -79,6 +73,20 @@ def write_report(viewing: Viewing) -> Logged[Report]:
     report = report_on(narrator_for(viewing.locale), viewing.replay())
     _note_mistakes(viewing, [review.decision for review in report.reviews])
     return Logged(report, entry.log(report.briefing, viewing.player))
+
+
+def spot_at(replay: Replay, step: int) -> Spot:
+    if step >= len(replay.spots):
+        raise NotFound(f"This hand's steps are 0 to {len(replay.spots) - 1}.", "no_such_step")
+    return replay.spots[step]
+
+
+def _narrate(viewing: Viewing, replay: Replay, step: int, view: View) -> Briefing:
+    spot, hand, read = spot_at(replay, step), viewing.hand, None
+    owner = hand.player_id or (viewing.player.pk if viewing.player else None)
+    if view is View.VILLAIN and owner:
+        read = seats.villain_read(owner, spot, before=hand)
+    return replay.narrate(narrator_for(viewing.locale), step, view, read=read)
 
 
 def _note_mistakes(viewing: Viewing, decisions: list[Decision]) -> None:

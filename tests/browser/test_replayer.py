@@ -12,6 +12,7 @@ pytestmark = pytest.mark.browser
 
 PHONE, DESKTOP = {"width": 390, "height": 700}, {"width": 1280, "height": 720}
 FACING_THE_FLOP_BET = 17  # in the first sample: 400 to call, into 1,200
+NARRATION_URL = re.compile(r"/hands/.*/(steps/\d+\?|(branches|branches/steps|report)$)")
 LAYOUT_FAULTS = """() => {
   const panel = document.querySelector("rei-panel");
   const box = (element) => element.getBoundingClientRect();
@@ -57,7 +58,7 @@ def as_file(text):
 
 def told(page, action):
     """Does something that makes REI speak, and returns the answer once it is on display."""
-    with page.expect_response(re.compile(r"/hands/.*/(steps/|branches|report)")) as response:
+    with page.expect_response(NARRATION_URL) as response:
         action()
     answer = response.value.json()
     expect(page.locator("rei-panel .key")).to_have_text(answer["keyLine"])
@@ -230,6 +231,10 @@ def test_a_called_what_if_says_why_it_stops_and_keeps_its_figures_and_chips(open
 
 def test_a_reload_keeps_the_hands_and_the_place_and_a_language_the_report(open_replayer):
     page = open_replayer()
+    told(page, page.reload)
+    expect(page.locator("#hand-title")).to_have_text(samples()["priced-draw"].title["en"])
+    expect(page.locator("#imported")).to_be_empty()
+
     history = samples()["river-decision"].text + samples()["side-pot"].text
     told(page, lambda: page.locator("#files").set_input_files(as_file(history)))
     seek(page, 7)

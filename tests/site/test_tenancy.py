@@ -33,6 +33,7 @@ BRANCH = {"step": 3, "action": {"type": "FOLD"}}
 OTHER_BODIES = {
     "branches": BRANCH,
     "steps": BRANCH,
+    "ranges": BRANCH,
     "report": {},
     "hands": HAND | {"player_id": PLAYER},
 }

@@ -48,6 +48,10 @@ class NotYet(Exception):
     """The job could not begin. It is tried again shortly, and this was not an attempt."""
 
 
+class Unfinished(Exception):
+    """A long job has saved a part of its work. It goes on shortly, after others have had a turn."""
+
+
 @dataclass(frozen=True)
 class Kind:
     #: Does the work, outside any transaction, and returns the job's result as JSON values.
@@ -95,6 +99,9 @@ def _attempt(job: Job) -> None:
         job.result = kinds[job.kind].run(job)
         _end(job, Job.Status.DONE)
     except NotYet:
+        _put_off(job, random.uniform(*NOT_YET_SECONDS), attempts=job.attempts - 1)
+    except Unfinished:
+        held(job).update(created_at=timezone.now())  # or its age would look like a stalled queue
         _put_off(job, random.uniform(*NOT_YET_SECONDS), attempts=job.attempts - 1)
     except Retry as retry:
         _retry(job, retry)

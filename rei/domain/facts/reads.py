@@ -7,6 +7,8 @@ from typing import Self
 from rei.domain.facts.spot import Move, Spot
 from rei.domain.hand import ActionType
 
+FAIR_HANDS = 20
+
 
 @dataclass(frozen=True, slots=True)
 class Read:
@@ -15,10 +17,21 @@ class Read:
     calls: int = 0
     checks: int = 0
     folds: int = 0
+    # From stored hands only: those with a choice before the flop, and those played and raised.
+    dealt: int = 0
+    entered: int = 0
+    raised: int = 0
 
     @property
     def actions(self) -> int:
         return self.bets + self.calls + self.checks + self.folds
+
+    @property
+    def preflop_shares(self) -> tuple[float, float] | None:
+        """VPIP and PFR, once there are enough hands to quote them."""
+        if self.dealt < FAIR_HANDS:
+            return None
+        return self.entered / self.dealt, self.raised / self.dealt
 
     def after(self, move: Move, *, new_hand: bool) -> Self:
         passive = {ActionType.CALL: "calls", ActionType.CHECK: "checks", ActionType.FOLD: "folds"}
@@ -26,12 +39,11 @@ class Read:
         return replace(self, hands=self.hands + new_hand, **{count: getattr(self, count) + 1})
 
 
-def read_from(moves: Iterable[Move], chair: int) -> Read:
-    """The read that one hand gives."""
-    read = Read()
-    for move in moves:
-        if move.chair == chair:
-            read = read.after(move, new_hand=not read.hands)
+def read_from(moves: Iterable[Move], chair: int, earlier: Read | None = None) -> Read:
+    """The read that one hand gives, on top of any from earlier hands."""
+    read = earlier or Read()
+    for count, move in enumerate(move for move in moves if move.chair == chair):
+        read = read.after(move, new_hand=count == 0)
     return read
 
 

@@ -61,6 +61,9 @@ class Memory:
     def read_of(self, spot: Spot, chair: int) -> Read | None:
         return self.reads.get(_identity(spot, chair))
 
+    def with_read(self, spot: Spot, chair: int, read: Read) -> Self:
+        return replace(self, reads={**self.reads, _identity(spot, chair): read})
+
 
 def observe(memory: Memory, spot: Spot, hand_id: str | None) -> tuple[Memory, Spot]:
     """Take in a context, and give it back with the earlier actions that still fit it."""

@@ -7,6 +7,7 @@ from rei.domain import tape as events
 from rei.domain.coaching.assessment import assess
 from rei.domain.coaching.decisions import Decision, judge, key_decision
 from rei.domain.facts import betting
+from rei.domain.facts.reads import Read
 from rei.domain.facts.spot import HandOutcome, Mode, Move, Spot, SpotPlayer
 from rei.domain.hand import PostType
 from rei.domain.money import ZERO, Chips
@@ -42,13 +43,15 @@ class Replay:
         """Every decision of the hero's, graded."""
         return [each for step in range(len(self.spots)) if (each := self.decision_at(policy, step))]
 
-    def narrate(self, narrator: Narrator, step: int, view: View = View.KEY) -> Briefing:
+    def narrate(
+        self, narrator: Narrator, step: int, view: View = View.KEY, *, read: Read | None = None
+    ) -> Briefing:
         spot = self.spots[step]
         if spot.is_over:
             decision = key_decision(self.decisions(narrator.policy))
         else:
             decision = self.decision_at(narrator.policy, step)
-        return narrator.narrate(narrator.assess(spot), view, decision=decision)
+        return narrator.narrate(narrator.assess(spot), view, decision=decision, read=read)
 
 
 def _spot(tape: Tape, event: HandEvent, before: Spot | None) -> Spot:

@@ -21,6 +21,7 @@ from rei.domain.narration.bank import Signals
 DEEP_STACK = 150  # big blinds
 BIG_RESULT = 25  # big blinds
 FAIR_SAMPLE = 12  # actions
+TIGHT_VPIP, LOOSE_VPIP = 0.15, 0.4
 NEAR_THE_PRICE = 0.05  # of equity
 # Up to the first share of a stack little is at risk, and from the second, much.
 STAKES = (0.1, 0.3)
@@ -249,14 +250,24 @@ def _hand_name(cards: Cards) -> tuple[Category, int | None]:
 
 def _read(read: Read | None) -> Signals:
     if not (read and read.actions):
-        return {"sample": None, "style": None, "one_hand": False}
+        return {"sample": None, "style": None, "one_hand": False, "entry": None}
     counts = {"bets": read.bets, "calls": read.calls, "checks": read.checks, "folds": read.folds}
     habit = max(counts, key=counts.__getitem__)
     return {
         "sample": "fair" if read.actions >= FAIR_SAMPLE and read.hands > 1 else "thin",
         "style": habit if counts[habit] * 2 > read.actions else "mixed",
         "one_hand": read.hands == 1,
+        "entry": _entry(*read.preflop_shares) if read.preflop_shares else None,
     }
+
+
+def _entry(vpip: float, pfr: float) -> str:
+    """How an opponent comes into pots."""
+    if vpip <= TIGHT_VPIP:
+        return "tight"
+    if pfr < vpip / 2:
+        return "passive"
+    return "loose" if vpip >= LOOSE_VPIP else "usual"
 
 
 def _decision(decision: Decision | None) -> Signals:

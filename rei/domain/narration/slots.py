@@ -182,7 +182,11 @@ def _villain(analysis: SpotAnalysis, say: Vocabulary) -> Slots:
     counts = {"bets": read.bets, "calls": read.calls, "checks": read.checks, "folds": read.folds}
     tally = [say.count(noun, number) or "" for noun, number in counts.items() if number]
     latest = next((move for move in reversed(spot.moves) if move.chair == chair), None)
+    vpip, pfr = read.preflop_shares or (None, None)
     return {
+        "vpip": percent(vpip),
+        "pfr": percent(pfr),
+        "dealt_hands": say.count("hands", read.dealt or None),
         "villain": say.who(spot, chair),
         "villain_seat": say.term("seat", position_of(spot, chair)),
         "villain_stack": chips(spot.player(chair).stack or None),

@@ -147,6 +147,9 @@ def _figures(sighting: SpotFacts) -> Iterator[Figure]:
         counts = (read.hands, read.actions, read.bets, read.calls, read.checks, read.folds)
         yield from ((Measure.TALLY, count) for count in counts)
         yield from ((Measure.CHANCE, count / read.actions) for count in counts[2:] if count)
+        if read.preflop_shares:
+            yield from ((Measure.TALLY, n) for n in (read.dealt, read.entered, read.raised))
+            yield from ((Measure.CHANCE, share) for share in read.preflop_shares)
 
 
 def _table(spot: Spot, facts: Facts) -> Iterator[Figure]:

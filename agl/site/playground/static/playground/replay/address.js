@@ -1,14 +1,9 @@
 // Where the viewer is, kept in the page's address so that a reload or a link comes back to it.
 
+/** `{page, hand, sample, hero, step, from, to}`, of which only `step` is always there. */
 export function readAddress() {
-  const query = new URLSearchParams(location.search);
-  const step = Number(query.get("step"));
-  return {
-    page: query.get("page"),
-    hand: query.get("hand"),
-    hero: query.get("hero"),
-    step: Number.isInteger(step) && step > 0 ? step : 0,
-  };
+  const { step, ...place } = Object.fromEntries(new URLSearchParams(location.search));
+  return { ...place, step: /^\d+$/.test(step) ? Number(step) : 0 };
 }
 
 /** A null value is removed. */
@@ -23,4 +18,10 @@ export function addressWith(changes) {
 
 export function writeAddress(changes) {
   history.replaceState(null, "", addressWith(changes));
+}
+
+/** As `writeAddress`, but the browser's Back button undoes it. */
+export function goToAddress(changes) {
+  const url = addressWith(changes);
+  if (url.href !== location.href) history.pushState(null, "", url);
 }

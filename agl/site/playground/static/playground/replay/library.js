@@ -2,6 +2,7 @@
 
 import { byId, fill, h, onSubmit } from "../dom.js";
 import { badge, spaced } from "../widgets.js";
+import { writeAddress } from "./address.js";
 import { chips, locale, words } from "./words.js";
 
 const SAMPLES = JSON.parse(byId("sample-hands").textContent);
@@ -49,22 +50,27 @@ export class Library {
   async start(place) {
     await this.#listStored();
     if (this.#lastChoice) return;
-    const isOpen = place.hand && (await this.openStored(place).then(() => true, () => false));
+    const isOpen = place.hand && (await this.openAt(place).then(() => true, () => false));
     if (!isOpen) await this.#openSample(SAMPLES[0]);
   }
 
-  /** `place` is `{hand, hero?, step?}`, with the hand's id. */
-  async openStored(place) {
+  /** `place` is `{hand, sample?, hero?, step?}`, with the hand's id and a sample's slug. */
+  openAt(place) {
+    const sample = SAMPLES.find(({ slug }) => slug === place.sample);
+    return sample ? this.#openSample(sample, place) : this.#openStored(place);
+  }
+
+  async #openStored(place) {
     const choice = ++this.#lastChoice;
     const listed = this.#listed.hands.find(({ id }) => id === place.hand);
     const hand = listed ?? (await this.session.call({ path: `rei/hands/${encodeURIComponent(place.hand)}` }));
     if (choice === this.#lastChoice) await this.#open(hand, hand, () => words.hand(hand.sourceId), place);
   }
 
-  async #openSample(sample) {
+  async #openSample(sample, place) {
     const choice = ++this.#lastChoice;
-    const { hands } = await this.upload([new File([sample.text], `${sample.slug}.txt`)]);
-    if (choice === this.#lastChoice) await this.#open(sample, hands[0], () => sample.title[locale]);
+    const { hands } = await this.upload([new File([sample.text], `${sample.slug}.txt`)], { example: true });
+    if (choice === this.#lastChoice) await this.#open(sample, hands[0], () => sample.title[locale], place);
   }
 
   async #listStored() {
@@ -72,7 +78,7 @@ export class Library {
     const query = { limit: ROWS_AT_ONCE, cursor: before.next && new URL(before.next, location).searchParams.get("cursor") };
     const { results, next } = await this.session.call({ path: "rei/hands", query });
     if (before !== this.#listed) return; // an import or another click came first
-    this.#listed = { hands: [...before.hands, ...results], rejected: [], next, isStored: true };
+    this.#listed = { hands: [...before.hands, ...results.filter(({ example }) => !example)], rejected: [], next, isStored: true };
     this.#rows = Infinity;
     this.draw();
   }
@@ -94,7 +100,7 @@ export class Library {
     const { hands, rejected, next, isStored } = this.#listed;
     const handRow = (hand) => {
       const summary = `${words.players(hand.players.length)} · ${words.pot} ${chips(hand.totalPot)}`;
-      return row(hand, () => this.openStored({ hand: hand.id }), h("span", words.hand(hand.sourceId)), h("small", summary));
+      return row(hand, () => this.#openStored({ hand: hand.id }), h("span", words.hand(hand.sourceId)), h("small", summary));
     };
     const rejectedRow = ({ sourceId, code, detail }) =>
       h("div.rejected", h("div.heading", h("b", sourceId), badge(spaced(code), "bad")), h("p.hint", detail));
@@ -119,14 +125,14 @@ export class Library {
     byId("panes").firstElementChild.click();
     fill(byId("imported"), h("p.hint", words.importing));
     try {
-      this.#listed = await this.upload(files);
+      this.#listed = await this.upload(files, { hero: byId("hero-name").value.trim() });
       this.#rows = ROWS_AT_ONCE;
     } finally {
       this.draw();
     }
     const { hands, rejected } = this.#listed;
     if (!hands.length && !rejected.length) throw new Error(words.noHands);
-    if (hands.length && choice === this.#lastChoice) await this.openStored({ hand: hands[0].id });
+    if (hands.length && choice === this.#lastChoice) await this.#openStored({ hand: hands[0].id });
   }
 
   #open(item, hand, title, place) {
@@ -134,6 +140,7 @@ export class Library {
     this.#buttons.get(this.#current)?.setAttribute("aria-current", false);
     this.#buttons.get(item)?.setAttribute("aria-current", true);
     this.#current = item;
+    writeAddress({ sample: item.slug ?? null });
     return this.onOpen(hand, title, place);
   }
 }

@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { badge } from "../widgets.js";
-import { actionOf, chips, words } from "./words.js";
+import { actionOf, blinds, chips, words } from "./words.js";
 
 const GRADE_TONES = { sound: "good", close: "warn", questionable: "bad" };
 
@@ -19,6 +19,7 @@ export function reportView(report, { onAsk, onSeek }) {
         h(
           "span.badges",
           decision.step === report.keyStep && badge(words.keyDecision, "brand"),
+          decision.cost > 0 && badge(blinds(-decision.cost), "bad"),
           badge(words.grades[decision.grade], GRADE_TONES[decision.grade]),
         ),
       ),

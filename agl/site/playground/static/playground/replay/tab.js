@@ -4,13 +4,15 @@ import "../../rei/panel.js";
 import { Curl } from "../curl.js";
 import { byId, fill, h, reportingTo } from "../dom.js";
 import { tablist } from "../widgets.js";
-import { readAddress, writeAddress } from "./address.js";
+import { goToAddress, readAddress, writeAddress } from "./address.js";
 import { branchView, choiceView, stopOf } from "./branch.js";
 import { drawFigures } from "./figures.js";
 import { Library } from "./library.js";
 import { drawMoves } from "./moves.js";
 import { OnlineSwitch } from "./online.js";
+import { RangePane } from "./ranges.js";
 import { reportView } from "./report.js";
+import { ReviewPage } from "./review/page.js";
 import { drawTable, highlight } from "./table.js";
 import { Transport } from "./transport.js";
 import { locale, useLanguage, words } from "./words.js";
@@ -48,14 +50,17 @@ class Replayer {
     this.library = new Library({
       guarded,
       session,
-      upload: (files) => this.#upload(files),
+      upload: (files, options) => this.#upload(files, options),
       onOpen: (hand, title, { hero, step = 0 } = {}) =>
         this.#load({ hand, title, hero: hero ?? hand.heroChair ?? hand.players[0].chair }, step),
     });
     this.online = new OnlineSwitch({ session, guarded, panel: this.#panel, onChange: () => this.#askAgain() });
+    this.ranges = new RangePane(session);
+    this.review = new ReviewPage({ session, curl: this.curl, onOpen: (place) => this.#visit(place) });
     this.showPane = tablist(byId("panes"), (pane) => {
       byId("replay-problem").textContent = "";
       if (pane === "report") this.#translateReport();
+      this.#showRanges();
     });
   }
 
@@ -64,7 +69,35 @@ class Replayer {
     this.#connectControls();
     this.showPane("hands");
     this.#speak(localStorage.getItem(LOCALE_KEY) ?? navigator.language);
+    this.#turnPage();
     await this.library.start(readAddress());
+  }
+
+  get #isReviewing() {
+    return byId("replayer").classList.contains("reviewing");
+  }
+
+  #visit(changes) {
+    goToAddress(changes);
+    this.#followAddress();
+  }
+
+  #followAddress() {
+    const place = readAddress();
+    this.#turnPage();
+    const isOpen = place.hand === this.#open?.hand.id && place.step === this.#step && place.hero === `${this.#open.hero}`;
+    if (this.#isReviewing) return;
+    if (place.hand && !isOpen) this.guarded(() => this.library.openAt(place))();
+    else this.#askAgain(); // the language may have changed meanwhile
+  }
+
+  #turnPage() {
+    byId("replayer").classList.toggle("reviewing", readAddress().page === "review");
+    if (!this.#isReviewing) return this.review.close();
+    this.transport.pause();
+    this.#panel.cancel();
+    clearTimeout(this.#settling);
+    return this.review.open();
   }
 
   get #tape() {
@@ -98,13 +131,17 @@ class Replayer {
   }
 
   #connectControls() {
-    for (const button of byId("locale").children) {
+    for (const button of document.querySelectorAll(".locale button")) {
       button.onclick = () => {
         localStorage.setItem(LOCALE_KEY, button.value);
         this.#speak(button.value);
-        this.#askAgain();
+        if (this.#isReviewing) this.review.open();
+        else this.#askAgain();
       };
     }
+    byId("open-review").onclick = () => this.#visit({ page: "review" });
+    byId("close-review").onclick = () => this.#visit({ page: null });
+    addEventListener("popstate", () => this.#followAddress());
     byId("hero").onchange = this.guarded(({ target }) => this.#load({ ...this.#open, hero: target.value }, this.#step));
     const reveal = (pane) => {
       this.transport.pause();
@@ -123,15 +160,18 @@ class Replayer {
   #speak(language) {
     useLanguage(language, byId("replayer"));
     this.#panel.setAttribute("locale", locale);
-    for (const button of byId("locale").children) button.setAttribute("aria-pressed", button.value === locale);
+    for (const button of document.querySelectorAll(".locale button")) button.setAttribute("aria-pressed", button.value === locale);
     this.library.draw();
     this.online.draw();
+    this.ranges.draw();
     drawFigures();
     if (this.#open) this.#drawHand();
   }
 
-  #upload(files) {
+  #upload(files, options) {
+    if (this.#isReviewing && !options.example) this.#visit({ page: null });
     const body = new FormData();
+    for (const [name, value] of Object.entries(options)) body.append(name, value);
     for (const file of files) body.append("file", file);
     return this.session.call({ path: "rei/hands", body }, this.curl);
   }
@@ -145,7 +185,7 @@ class Replayer {
     this.#branch = this.#report = null;
     this.#step = Math.min(step, tape.events.length - 1);
     this.#drawHand();
-    this.#narrate();
+    if (!this.#isReviewing) this.#narrate();
   }
 
   #seek(step) {
@@ -173,9 +213,19 @@ class Replayer {
     clearTimeout(this.#settling);
     const { hand, hero } = this.#open;
     const { request, answer } = this.#branch ?? {};
+    this.#showRanges();
     if (answer && this.#step >= answer.step) return this.#panel.branch(hand.id, { ...request, hero, at: this.#step });
     writeAddress({ hand: hand.id, hero, step: this.#step });
     return this.#panel.step(hand.id, this.#step, { hero });
+  }
+
+  #showRanges() {
+    if (!this.#open || byId("range").hidden) return;
+    const { hand, hero } = this.#open;
+    const request = this.#branch
+      ? { path: `rei/hands/${hand.id}/branches/ranges`, body: { ...this.#branch.request, hero, at: this.#step } }
+      : { path: `rei/hands/${hand.id}/steps/${this.#step}/ranges`, query: { hero } };
+    this.guarded(() => this.ranges.show(request))();
   }
 
   /** After a change of language or tier. */
@@ -200,6 +250,11 @@ class Replayer {
       this.#branch.answer = narration;
       this.#drawBranch();
     }
+    if (this.ranges.hasFailed) this.#showRanges(); // the server is answering again
+    if (narration.facts?.villainRange) {
+      this.ranges.choose(narration.facts.villainChair);
+      if (byId("range").hidden) this.showPane("range");
+    }
     highlight(byId("table"), narration.highlights);
     this.#drawFigures(narration);
     const isPending = narration.refinement?.status === "pending";
@@ -215,12 +270,13 @@ class Replayer {
     this.#branch = { request, answer };
     this.#step = stopOf(answer);
     this.#drawStep();
+    this.#showRanges();
     highlight(byId("table"), answer.highlights);
   }
 
   /** A what-if's own facts are those from before it, so those of its last step are drawn. */
   #drawFigures(narration) {
-    drawFigures(narration.tape ? narration.steps[stopOf(narration) - narration.step].facts : narration.facts);
+    drawFigures(narration.tape ? narration.steps[stopOf(narration) - narration.step] : narration);
   }
 
   #leaveBranch() {

@@ -38,7 +38,7 @@ export class Transport {
     const keys = { Home: "first", ArrowLeft: "back", ArrowRight: "forward", End: "last", " ": "play" };
     addEventListener("keydown", (event) => {
       const command = commands[keys[event.key]];
-      if (!command || byId("replayer").hidden || isForSomethingElse(event)) return;
+      if (!command || !byId("transport").offsetParent || isForSomethingElse(event)) return;
       event.preventDefault();
       command();
     });

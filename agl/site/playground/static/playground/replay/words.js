@@ -1,6 +1,7 @@
 // The replayer's own words, in REI's two languages.
 
 import { languageOf } from "../../rei/panel/words.js";
+import { REVIEW_WORDS } from "./review/words.js";
 
 const en = {
   hero: "Watch as", spectator: "Spectator", table: "Table", pot: "Pot", mainPot: "Main", sidePot: "Side",
@@ -32,7 +33,12 @@ const en = {
   decisions: "Decisions", keyDecision: "key", askReport: "Ask REI for the report",
   reportHint: "Each street, and each decision judged without hindsight.",
   grades: { routine: "routine", sound: "sound", close: "close", questionable: "questionable", ungraded: "ungraded" },
-  againstRandom: "Equity vs random",
+  againstRandom: "Equity vs random", againstRange: "Equity vs range", recommended: "REI would",
+  kinds: { FOLD: "Fold", CHECK: "Check", CALL: "Call", BET: "Bet", RAISE: "Raise" },
+  range: "Range", opponent: "Opponent", noRange: "There is no range to show at this step.",
+  rangeHint: "Brighter hands are likelier, by REI's estimate from the actions so far. Suited hands are above the diagonal.",
+  noHero: "If the file names no hero", heroName: "Your name at the table",
+  ...REVIEW_WORDS.en,
   figures: { potOdds: "Pot odds", equity: "Equity", outs: "Outs", spr: "SPR" },
   lite: "Subscribes this player", noKey: "No model key: Lite answers",
   credits: (balance) => `${balance} credits`,
@@ -68,7 +74,12 @@ const zh = {
   decisions: "决策", keyDecision: "关键", askReport: "请 REI 深度复盘",
   reportHint: "逐街回顾，只凭当时已知的信息评价每个决策。",
   grades: { routine: "常规", sound: "合理", close: "两可", questionable: "存疑", ungraded: "未评" },
-  againstRandom: "对随机牌胜率",
+  againstRandom: "对随机牌胜率", againstRange: "对范围胜率", recommended: "REI 会选择",
+  kinds: { FOLD: "弃牌", CHECK: "过牌", CALL: "跟注", BET: "下注", RAISE: "加注" },
+  range: "范围", opponent: "对手", noRange: "这一步没有可显示的范围。",
+  rangeHint: "越亮的手牌可能性越大，这是 REI 根据目前的行动做的估计。对角线上方是同花。",
+  noHero: "如果记录里没有标明主角", heroName: "你在牌桌上的名字",
+  ...REVIEW_WORDS.zh,
   figures: { potOdds: "底池赔率", equity: "胜率", outs: "补牌", spr: "SPR" },
   lite: "为该玩家开通订阅", noKey: "未设模型密钥：使用 Lite",
   credits: (balance) => `${balance} 点数`,
@@ -97,6 +108,11 @@ export function chips(amount) {
 
 export function netOf(amount) {
   return (amount > 0 ? "+" : amount < 0 ? "−" : "") + chips(Math.abs(amount));
+}
+
+export function blinds(amount) {
+  const size = Math.abs(amount).toLocaleString("en", { maximumFractionDigits: 1 });
+  return `${amount > 0 ? "+" : amount < 0 ? "−" : ""}${size} bb`;
 }
 
 /** "Raise to 300". A call is named by what it adds, where that is known. */

@@ -1,0 +1,1 @@
+"""A player's review: results, statistics and leaks over many hands."""
