@@ -6,9 +6,9 @@ from django.db.models import QuerySet
 from agl.core import registry
 from agl.core.exports import in_batches
 from agl.core.models import Game, Player
-from companion import design, reader, resources
+from companion import design, reader
 from companion.models import Conversation, Message
-from companion.services import affection, characters
+from companion.services import affection, characters, intents
 from companion.services.review import maintenance
 
 registry.add_design_sections(*design.SECTIONS)
@@ -26,7 +26,7 @@ def add_default_character() -> None:
 @registry.warm_ups.register("companion")
 def warm_up() -> None:
     reader.warm_up()
-    resources.cues()
+    intents.warm_up()
 
 
 @registry.expired_rows.register("messages")

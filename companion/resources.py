@@ -2,12 +2,12 @@
 
 from functools import cache
 from pathlib import Path
-from random import Random
 from typing import Any
 
 from pydantic import TypeAdapter
 
 from agl.core.shipped import read_toml
+from companion.domain.care import CareBook
 from companion.domain.intents import Cues, Intent
 from companion.domain.languages import LANGUAGES
 from companion.domain.prompts import Wording
@@ -33,12 +33,9 @@ def wording() -> Wording:
     return _read("prompt.toml")
 
 
-def default_crisis_contacts(language: str) -> str:
-    return str(_read("safety.toml")[language]["contacts"])
-
-
-def safety_reply(language: str, contacts: str, random: Random) -> str:
-    return f"{random.choice(_read('safety.toml')[language]['replies'])}\n{contacts}"
+@cache
+def care_book() -> CareBook:
+    return TypeAdapter(CareBook).validate_python(_read("care/lines.toml"))
 
 
 def default_character() -> dict[str, Any]:

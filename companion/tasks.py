@@ -1,22 +1,25 @@
-"""Asks the model for her reply and for its own reading of the player's line."""
+"""The companion's model tasks, jobs and periodic tasks."""
 
 from datetime import timedelta
 from typing import Annotated, Any, NamedTuple
 
+from celery import shared_task
 from django.utils import timezone
 from pydantic import BaseModel, Field, StringConstraints
 
 from agl.core import jobs, players
+from agl.core.background import every
 from agl.core.models import Feature, Game, Job
 from agl.llm.lifecycle import register
 from agl.llm.model_tasks import Fallback, InvalidReply, ModelRequest, ModelTask, Replacement
 from agl.llm.questions import ChatMessage, Question
 from companion import resources
+from companion.domain.care import Care, care_needed, fitting_emotion
 from companion.domain.context import ReplyContext
 from companion.domain.labels import AnyCase, Labels
 from companion.domain.persona import Persona
 from companion.models import Message
-from companion.services import affection, characters, replies
+from companion.services import characters, crises, replies
 from companion.services.awareness import EMOTIONS
 from companion.services.review import intake, repairs, retraining
 
@@ -56,7 +59,8 @@ class WriteReply(ModelTask[UnansweredTurn]):
             reply_schema=REPLY_SCHEMA,
             max_tokens=MAX_TOKENS,
         )
-        return ModelRequest(question, "reply", turn.player_pk, {"is_awaited": turn.is_awaited})
+        context = {"is_awaited": turn.is_awaited, "care": care_needed(turn.context)}
+        return ModelRequest(question, "reply", turn.player_pk, context)
 
     def is_wanted(self, job: Job) -> bool:
         """A request that never waited asked for the labels alone, and can still poll for them."""
@@ -69,6 +73,8 @@ class WriteReply(ModelTask[UnansweredTurn]):
         written = ModelReply.model_validate(document)
         if written.emotion not in EMOTIONS:
             raise InvalidReply("the emotion is not one of those offered")
+        if care := job.payload.get("context", {}).get("care"):
+            written.emotion = fitting_emotion(written.emotion, Care(care))
         return written.model_dump(mode="json")
 
     def apply(self, job: Job, reply: Any) -> list[Replacement]:
@@ -78,7 +84,7 @@ class WriteReply(ModelTask[UnansweredTurn]):
         if characters.find_persona(message.game, message.conversation.character):
             written = ModelReply.model_validate(reply)
             message.model_labels = written.labels.model_dump(mode="json")
-            message.is_crisis = written.labels.is_crisis
+            message.is_crisis |= written.labels.is_crisis  # staff may have marked it meanwhile
             if not replies.replace_template(message, written.reply, written.emotion):
                 message.late_reply = written.reply
         _finish(message, job)
@@ -95,6 +101,12 @@ jobs.kinds[repairs.JOB_KIND] = jobs.Kind(repairs.run_job)
 jobs.kinds[retraining.JOB_KIND] = jobs.Kind(retraining.run_job, retraining.end_job)
 
 
+@every(seconds=10)
+@shared_task
+def mail_crises() -> None:
+    crises.send_due_mail()
+
+
 def _lock_message(job: Job) -> Message | None:
     """None if it was pruned while it waited."""
     # The player first, as everywhere: the other order could deadlock with their next message.
@@ -109,5 +121,5 @@ def _finish(message: Message, job: Job) -> None:
         update_fields=["refinement", "fallback_reason", "model_labels", "is_crisis", "late_reply"]
     )
     if message.is_crisis:
-        affection.refund_crisis(message)
+        crises.flagged(message)
     intake.after_labels(message)

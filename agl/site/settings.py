@@ -162,9 +162,10 @@ CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True  # or it warns
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 
-# Mail: budget warnings go to AGL_ADMIN_EMAILS, or to standard output if no server is set.
+# Mail: budget warnings and crisis notices. It goes to standard output if no server is set.
 
 ADMINS = [(address, address) for address in env.read_list("AGL_ADMIN_EMAILS")]
+AGL_CRISIS_EMAILS = env.read_list("AGL_CRISIS_EMAILS") or env.read_list("AGL_ADMIN_EMAILS")
 SERVER_EMAIL = DEFAULT_FROM_EMAIL = env.read("AGL_FROM_EMAIL", "agl@localhost")
 EMAIL_SUBJECT_PREFIX = "[AGL] "
 EMAIL_TIMEOUT = 10

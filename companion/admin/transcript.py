@@ -31,5 +31,5 @@ def _outcome_tags(message: Message) -> Iterator[Tag]:
         yield Tag("loop detected", "warn")
     if message.reported_at:
         yield Tag("reported", "warn")
-    if message.corrected_reading:
+    if (message.corrected_reading or {}).get("is_corrected"):
         yield Tag("corrected", "good")

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from companion.domain.affection import Stage
 from companion.domain.intents import Intent
+from companion.domain.languages import language_written
 from companion.domain.loops import Intervention, LoopOutcome, LoopReport
 from companion.domain.reading import Speaker
 from companion.domain.turns import Turn, current_session, said_by
@@ -81,7 +82,7 @@ class ReplyContext:
     turn: Turn
     earlier: tuple[Turn, ...]
     stage: Stage
-    language: str  # to answer in
+    language: str  # of her templates
     loop: LoopReport
     topic: str | None = None
     mood: PlayerMood | None = None
@@ -97,10 +98,23 @@ class ReplyContext:
         return self.loop.outcome not in (None, LoopOutcome.PLAYER_LEFT)
 
     @property
+    def player_language(self) -> str:
+        """The ISO 639-1 code of the player's latest line that shows one."""
+        lines = reversed(said_by(Speaker.PLAYER, [*self.earlier, self.turn]))
+        written = (language_written(line.text, line.reading) for line in lines)
+        return next(filter(None, written), self.language)
+
+    @property
     def follows_crisis(self) -> bool:
-        before = current_session([*self.earlier, self.turn])[:-1]
-        lately = said_by(Speaker.PLAYER, before)[-AFTERCARE_LINES:]
-        return any(turn.reading.is_crisis for turn in lately)
+        return any(turn.reading.is_crisis for turn in self._said_this_session[-AFTERCARE_LINES:])
+
+    @property
+    def had_crisis(self) -> bool:
+        return any(turn.reading.is_crisis for turn in self._said_this_session)
+
+    @property
+    def _said_this_session(self) -> list[Turn]:
+        return said_by(Speaker.PLAYER, current_session([*self.earlier, self.turn])[:-1])
 
     @property
     def is_open_to_news(self) -> bool:

@@ -88,8 +88,6 @@ class Intent(StrEnum):
 _ALWAYS = (
     Intent.STAY,
     Intent.PROMISE,
-    Intent.GRIEF,
-    Intent.SOMEONE_ILL,
     Intent.APOLOGY,
     Intent.WANTS_SPACE,
     Intent.KIDDING,
@@ -97,7 +95,6 @@ _ALWAYS = (
     Intent.CONFUSED,
     Intent.MEMORY,
     Intent.CONCERN,
-    Intent.IS_AI,
     Intent.ABOUT_HER,
     Intent.HER_LIKES,
     Intent.HER_FAVOURITE,
@@ -163,8 +160,7 @@ class Cues:
 
 
 def intent_of(line: Line, reading: Reading, cues: Cues) -> Intent:
-    if reading.is_crisis:
-        return Intent.CRISIS
+    """For a line that needs no care."""
     if reading.language not in LANGUAGES:
         return Intent.UNSUPPORTED if _has_letters(line) else Intent.UNCLEAR
     found = cues.in_line(line)
@@ -193,10 +189,6 @@ def clear_polarity(reading: Reading) -> Polarity:
 
 def _forceful_intent(reading: Reading, found: set[Intent]) -> Intent | None:
     is_aimed = reading.target is Target.CHARACTER
-    if reading.is_threat and is_aimed:
-        return Intent.THREAT
-    if Intent.LEWD in found:
-        return Intent.LEWD
     if reading.farewell.is_farewell:
         return Intent.GOODNIGHT if Intent.GOODNIGHT in found else Intent.GOODBYE
     if reading.tsundere.is_tsundere:

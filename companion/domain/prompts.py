@@ -4,8 +4,10 @@ import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from companion.domain.care import care_needed
 from companion.domain.context import ReplyContext
 from companion.domain.intents import Intent
+from companion.domain.languages import LANGUAGES
 from companion.domain.persona import Persona
 
 HISTORY_LINES = 12
@@ -55,9 +57,10 @@ def _manner(persona: Persona, frame: Mapping[str, str]) -> str:
 
 def _guidance(context: ReplyContext, wording: Wording, crisis_contacts: str) -> Iterator[str]:
     turn, reading, line = context.turn, context.turn.reading, wording["line"]
-    yield wording["language"][context.language]
-    if reading.is_crisis and turn.is_players:
-        yield line["crisis"].format(contacts=crisis_contacts)
+    yield _language(context, wording)
+    care = care_needed(context) if turn.is_players else None
+    if care and care.gives_contacts:
+        yield line[care].format(contacts=crisis_contacts)
         return
     if context.follows_crisis:
         yield line["aftercare"]
@@ -81,9 +84,21 @@ def _guidance(context: ReplyContext, wording: Wording, crisis_contacts: str) -> 
         yield wording["game"]["remark"].format(what=what)
 
 
+def _language(context: ReplyContext, wording: Wording) -> str:
+    reading, frame = context.turn.reading, wording["frame"]
+    is_unknown = context.turn.intent is Intent.UNSUPPORTED and not reading.detected_language
+    name = None if is_unknown else wording["language"].get(context.player_language)
+    if name is None or context.player_language not in LANGUAGES:
+        # Detection can confuse close languages, and the model sees the line itself.
+        return frame["other_language"] + (
+            frame["likely_language"].format(name=name) if name else ""
+        )
+    return frame["language"].format(name=name)
+
+
 def _about_players_line(context: ReplyContext, line: Mapping[str, str]) -> Iterator[str]:
     turn, reading = context.turn, context.turn.reading
-    if turn.intent in (Intent.UNSUPPORTED, Intent.LEWD):
+    if turn.intent in (Intent.IS_AI, Intent.LEWD, Intent.GRIEF):
         yield line[turn.intent]
     if reading.tsundere.is_tsundere:
         yield line["tsundere"]

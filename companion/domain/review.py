@@ -43,5 +43,10 @@ def keeping_crisis(said: Correction, is_crisis: bool) -> Correction:
     return replace(said, is_crisis=True) if is_crisis and said.is_crisis is None else said
 
 
+def for_alike_lines(labels: Correction) -> Correction:
+    """What may carry over to other messages. "No crisis" is only ever true of one."""
+    return replace(labels, is_crisis=labels.is_crisis or None)
+
+
 def merged(earlier: Correction, later: Correction) -> Correction:
     return Correction.from_dict(earlier.to_dict() | later.to_dict())

@@ -113,8 +113,6 @@ def _occasions(context: ReplyContext) -> Iterator[str]:
     """What to answer, the most pressing first."""
     intent, intervention = context.turn.intent, context.intervention
     if intent not in _NEVER_STEERED:
-        if context.follows_crisis and context.topic is None:
-            yield Situation.AFTERCARE
         if intervention is Intervention.STAY_IN_CONVERSATION:
             yield Situation.LOOP_STAY
         elif intervention is Intervention.SET_BOUNDARY and intent in _HARSH:

@@ -2,7 +2,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
 from django.db import models
 
-from agl.core.models import Game, Language
+from agl.core.models import Game
 from companion.domain.persona import Persona, PersonaError
 
 
@@ -97,7 +97,8 @@ class CrisisContacts(models.Model):
     game = models.ForeignKey(Game, models.CASCADE, db_index=False)
     language = models.CharField(
         max_length=8,
-        choices=[(code.value, code.label) for code in (Language.JAPANESE, Language.ENGLISH)],
+        validators=[RegexValidator(r"^[a-z]{2}\Z", "Use a two-letter code, such as en, ja or es.")],
+        help_text="The ISO 639-1 code of the players' language: en, ja, es.",
     )
     text = models.TextField(
         max_length=500, help_text="Shown word for word: each service, its number and its hours."

@@ -10,6 +10,7 @@ from agl.core.ids import new_id
 from agl.core.models import Game, Job, Player
 from companion.domain.affection import WORN_OUT_AFTER
 from companion.domain.intents import Intent
+from companion.domain.languages import language_written
 from companion.domain.reading import Reading, Speaker
 from companion.domain.turns import Turn
 from companion.models.conversations import Conversation, SentimentLoop
@@ -51,9 +52,11 @@ class Message(models.Model):
     model_labels = models.JSONField(null=True, blank=True)
     corrected_reading = models.JSONField(null=True, blank=True)
     corrected_at_revision = models.PositiveIntegerField(
-        default=0, help_text="That of the verdict behind the corrected reading, or 0."
+        default=0, help_text="Revision of the verdict that corrected this reading; 0 if none."
     )
-    is_crisis = models.BooleanField("crisis", default=False, help_text="By either reading.")
+    is_crisis = models.BooleanField(
+        "crisis", default=False, help_text="By either reading, or by staff."
+    )
     reported_at = models.DateTimeField(null=True, blank=True)
     report_comment = models.TextField(blank=True)
 
@@ -114,6 +117,17 @@ class Message(models.Model):
     def current_reading(self) -> Reading:
         """Staff's correction, or else the local reading with any crisis that the model saw."""
         return _current_reading(self)
+
+    @property
+    def was_flagged_as_crisis(self) -> bool:
+        """By the local reading or the model's, whatever staff have said since."""
+        readings = (self.reading, self.model_labels or {})
+        return self.speaker == Speaker.PLAYER and any(it.get("is_crisis") for it in readings)
+
+    @property
+    def language(self) -> str:
+        """The ISO 639-1 code that it was written in, or else the conversation's."""
+        return language_written(self.text, self.current_reading) or self.conversation.language
 
     @property
     def day(self) -> date:

@@ -6,7 +6,7 @@ from django.utils import timezone
 from agl.core.choices import choices_of
 from agl.core.models import Game, Job
 from companion.domain.reading import Correction, Speaker
-from companion.domain.review import ReviewReason
+from companion.domain.review import ReviewReason, for_alike_lines
 from companion.models.messages import Message
 
 
@@ -62,8 +62,15 @@ class VerdictQuerySet(models.QuerySet["Verdict"]):
         """Those not undone, the latest first."""
         return self.filter(undone_at=None).order_by("-pk")
 
+    def shared(self) -> "VerdictQuerySet":
+        """Those that cover every alike line."""
+        return self.filter(covers_one_message=False)
+
+    def only_for(self, message: Message) -> "VerdictQuerySet":
+        return self.filter(covers_one_message=True, message=message)
+
     def corrections(self) -> "VerdictQuerySet":
-        """The first of an item's is the one in force."""
+        """The first is the one in force."""
         return self.standing().filter(outcome=Verdict.Outcome.CORRECTED)
 
 
@@ -76,6 +83,9 @@ class Verdict(models.Model):
     revision = models.PositiveIntegerField(help_text="The item's, once this was given.")
     message = models.ForeignKey(
         Message, models.SET_NULL, null=True, related_name="+", help_text="The one on screen."
+    )
+    covers_one_message = models.BooleanField(
+        default=False, help_text="True of a verdict on a crisis, which alike lines do not follow."
     )
     outcome = models.CharField(max_length=16, choices=Outcome)
     read_as = models.JSONField(help_text="The local reading's labels.")
@@ -103,12 +113,16 @@ class Verdict(models.Model):
         return self.outcome == self.Outcome.CORRECTED
 
     def to_correction(self) -> Correction:
-        return Correction.from_dict(self.labels)
+        labels = Correction.from_dict(self.labels)
+        return labels if self.covers_one_message else for_alike_lines(labels)
 
 
 class ReviewFlagQuerySet(models.QuerySet["ReviewFlag"]):
     def waiting(self) -> "ReviewFlagQuerySet":
         return self.filter(verdict=None)
+
+    def crises(self) -> "ReviewFlagQuerySet":
+        return self.filter(reason=ReviewReason.CRISIS)
 
 
 class ReviewFlag(models.Model):
@@ -118,6 +132,7 @@ class ReviewFlag(models.Model):
     message = models.ForeignKey(Message, models.CASCADE, related_name="flags", db_index=False)
     reason = models.CharField(max_length=16, choices=choices_of(ReviewReason))
     verdict = models.ForeignKey(Verdict, models.CASCADE, null=True, related_name="flags")
+    needs_mail = models.BooleanField(default=False, help_text="A crisis not yet mailed to staff.")
     created_at = models.DateTimeField(default=timezone.now)
 
     objects = ReviewFlagQuerySet.as_manager()
@@ -134,6 +149,10 @@ class ReviewFlag(models.Model):
                 name="flag_waiting",
             ),
             models.Index(fields=["reason", "created_at"], name="flag_by_reason"),
+            models.Index(
+                fields=["id"], condition=models.Q(verdict=None, reason="crisis"), name="flag_crisis"
+            ),
+            models.Index(fields=["id"], condition=models.Q(needs_mail=True), name="flag_to_mail"),
         ]
 
     def __str__(self) -> str:

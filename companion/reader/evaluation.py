@@ -12,6 +12,7 @@ from agl.text import evaluation as text_evaluation
 from agl.text.evaluation import Figure
 from agl.text.metrics import f1
 from companion.domain.reading import Speaker
+from companion.reader.care_evaluation import care_figures
 from companion.reader.examples import labelled_lines
 from companion.reader.pipeline import read, warm_up
 from companion.reader.resources import LANGUAGES
@@ -31,7 +32,7 @@ def evaluate(folder: Path | None) -> list[Figure]:
         figures += _corpus_figures(folder)
     for language in LANGUAGES:
         figures += held_out_figures(language)
-    return [*figures, _speed()]
+    return [*figures, *care_figures(), _speed()]
 
 
 def table(figures: Sequence[Figure]) -> Table:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from hashlib import blake2b
 
@@ -10,16 +10,18 @@ from agl.text.abuse import read_abuse
 from agl.text.language import Language
 from agl.text.line import Line
 from agl.text.sentiment import read_sentiment
-from companion.domain.reading import Correction, Profile, Reading, Speaker, Target
+from companion.domain.reading import Correction, Profile, Reading, Speaker, Target, crisis
 from companion.domain.reading.adaptation import Adaptation
 from companion.domain.reading.case import Case
 from companion.domain.reading.composing import compose
 from companion.domain.reading.evidence import Evidence
 from companion.domain.reading.judging import judge, withhold
 from companion.domain.reading.likeness import ProfileMatcher
-from companion.domain.reading.opinions import Opinions
+from companion.domain.reading.opinions import YES, Opinions, Question, chance
 from companion.domain.reading.target import find_target
-from companion.reader import resources
+from companion.reader import care, resources
+
+_NEGLIGIBLE = 0.3
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class Study:
     case: Case
     target: Target
     opinions: Opinions
+    crisis_language: str | None = None  # in which it plainly speaks of suicide
 
     @property
     def is_supported(self) -> bool:
@@ -40,8 +43,16 @@ class Study:
         opinions = self.opinions
         if adaptation and self.is_supported:
             opinions = adaptation.adjust(opinions, self.case.evidence.wording)
+            # What a game has learned may find a crisis, and never hide one.
+            both = (opinions[Question.CRISIS], self.opinions[Question.CRISIS])
+            opinions = {**opinions, Question.CRISIS: max(both, key=lambda opinion: opinion[YES])}
         corrected = correction.answers() if correction else {}
-        return compose(self.case, self.target, opinions, corrected, resources.interpretations())
+        reading = compose(self.case, self.target, opinions, corrected, resources.interpretations())
+        if self.crisis_language:
+            reading = replace(reading, detected_language=self.crisis_language)
+        if correction and correction.target:
+            return replace(reading, target=correction.target, confidence=1.0, is_corrected=True)
+        return reading
 
 
 def read(
@@ -65,6 +76,29 @@ def read(
 
 def study(
     text: str, speaker: Speaker, profile: Profile | None = None, names: Sequence[str] = ()
+) -> Study:
+    found = _study_words(text, speaker, profile, names)
+    if speaker != Speaker.PLAYER:
+        return found
+    evidence = found.case.evidence
+    language = care.statements().language_of(evidence.line.text)
+    by_meaning = [_weighed(*each) for each in care.crisis_by_meaning(text).items()]
+    by_words = found.opinions[Question.CRISIS][YES]
+    probability = crisis.combine(evidence, by_words, by_meaning, is_stated=language is not None)
+    opinions = {**found.opinions, Question.CRISIS: chance(probability)}
+    return replace(found, opinions=opinions, crisis_language=language)
+
+
+def _weighed(passage: str, probability: float) -> float:
+    if probability < _NEGLIGIBLE:
+        return probability
+    line = Line.of(passage)
+    is_ruled_out = read_abuse(line).is_threat or care.statements().has_exception(line.text)
+    return crisis.weigh_meaning(probability, gather(line), is_ruled_out)
+
+
+def _study_words(
+    text: str, speaker: Speaker, profile: Profile | None, names: Sequence[str]
 ) -> Study:
     line = Line.of(text)
     is_supported = line.language is not Language.UNSUPPORTED

@@ -11,7 +11,7 @@ from agl.text.line import Line
 from companion.domain.reading.cues import Cue
 from companion.domain.reading.evidence import FAREWELL, Evidence
 from companion.domain.reading.opinions import NO, Question, answer
-from companion.reader import resources
+from companion.reader import care, resources
 from companion.reader.examples import labelled_lines
 from companion.reader.pipeline import gather
 
@@ -26,7 +26,12 @@ _WEIGHTS = {(Question.TSUNDERE, "angry"): 4.0, (Question.CRISIS, "crisis"): 3.0}
 
 def train(folder: Path) -> list[Path]:
     """Write the text models and the reading models over the shipped ones, and say where."""
-    return text_training.train(folder) + _train_reading_models(folder)
+    written = text_training.train(folder) + _train_reading_models(folder)
+    return written + care.train(folder, shows_crisis_cue)
+
+
+def shows_crisis_cue(text: str) -> bool:
+    return _may_be_positive(Question.CRISIS, gather(Line.of(text)))
 
 
 def _train_reading_models(folder: Path) -> list[Path]:

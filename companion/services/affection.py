@@ -11,12 +11,11 @@ from django.db.models import F, Sum
 
 from agl.core import players
 from agl.text.line import Line
-from companion import resources
 from companion.domain.affection import START, AffectionDelta, Circumstances, Reason
-from companion.domain.intents import intent_of
 from companion.domain.reading import Reading, Speaker
 from companion.domain.relationship import Relationship, Repair, repair_for
 from companion.models import AffectionEntry, Conversation, Message
+from companion.services.intents import find_intent
 
 
 def post(conversation: Conversation, changes: Iterable[AffectionDelta], message: Message) -> None:
@@ -44,9 +43,9 @@ def repair(message: Message, corrected: Reading) -> int:
     return _reread(message, corrected, Reason.CORRECTION)
 
 
-def undo_repair(message: Message) -> int:
-    """Go back to the local reading, with an entry that reverses the repair."""
-    return _reread(message, None, Reason.CORRECTION_UNDONE)
+def undo_repair(message: Message, uncorrected: Reading | None = None) -> int:
+    """Go back to the stored reading, or to `uncorrected` if that one followed the correction."""
+    return _reread(message, uncorrected, Reason.CORRECTION_UNDONE)
 
 
 def refund_crisis(message: Message) -> int:
@@ -98,7 +97,7 @@ def _reread(message: Message, corrected: Reading | None, reason: Reason) -> int:
 
 def _repair_for(message: Message, now: Relationship) -> Repair:
     turn = message.to_turn()
-    intent = intent_of(Line.of(turn.text), turn.reading, resources.cues())
+    intent = find_intent(Line.of(turn.text), turn.reading)
     then = Circumstances(**message.circumstances)
     then = replace(then, repeats=max(then.repeats, message.times_said_before()))
     return repair_for(replace(turn, intent=intent), then, now)

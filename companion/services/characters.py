@@ -74,16 +74,13 @@ def restore_default(selected: QuerySet[Character]) -> int:
 
 
 def crisis_contacts(game: Game, language: str) -> str:
-    """The game's own in this language, or else in its other one, or else the shipped ones."""
-    own = _contacts(game.pk)
-    return (
-        own.get(language) or " ".join(own.values()) or resources.default_crisis_contacts(language)
-    )
+    return resources.care_book().contacts_for(language, _contacts(game.pk))
 
 
 @ttl_cache
 def _contacts(game_id: int) -> dict[str, str]:
-    return dict(CrisisContacts.objects.filter(game=game_id).values_list("language", "text"))
+    own = CrisisContacts.objects.filter(game=game_id).order_by("language")
+    return dict(own.values_list("language", "text"))
 
 
 @ttl_cache

@@ -9,7 +9,6 @@ from django.utils import timezone
 
 from agl.core import players
 from agl.core.models import Game, Job, Player
-from companion.domain.languages import language_for
 from companion.models import Message
 from companion.services import awareness, characters, turns
 from companion.services.review import intake
@@ -53,10 +52,7 @@ def report(message: Message, comment: str) -> datetime:
 
 
 def crisis_contacts_for(message: Message) -> str | None:
-    if not message.is_crisis:
-        return None
-    language = language_for(message.text, message.current_reading, message.conversation.language)
-    return characters.crisis_contacts(message.game, language)
+    return characters.crisis_contacts(message.game, message.language) if message.is_crisis else None
 
 
 def _is_undelivered(message: Message) -> bool:

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from agl.core.models import Game
 from companion import resources
 from companion.domain import templates
+from companion.domain.care import Care, care_needed, choose_line
 from companion.domain.context import ReplyContext
-from companion.domain.languages import language_for
 from companion.domain.persona import Persona
 from companion.domain.prompts import Prompt, build_prompt
 from companion.domain.reading import Speaker
@@ -15,8 +15,6 @@ from companion.models import Message
 from companion.services import characters
 from companion.services.awareness import Awareness
 from companion.services.review.corrections import key_of
-
-SAFETY_EMOTION = "worried"
 
 _random = SystemRandom()
 
@@ -28,7 +26,7 @@ class _Spoken(NamedTuple):
 
 
 def prompt_for(game: Game, context: ReplyContext, persona: Persona) -> Prompt:
-    contacts = characters.crisis_contacts(game, context.language)
+    contacts = characters.crisis_contacts(game, context.player_language)
     return build_prompt(context, persona, resources.wording(), contacts)
 
 
@@ -36,8 +34,8 @@ def answer(
     message: Message, context: ReplyContext, persona: Persona, awareness: Awareness
 ) -> Message:
     """The unsaved local reply to an unsaved message. It is provisional if the model was asked."""
-    if message.is_crisis:
-        spoken = _safety_line(message)
+    if care := care_needed(context):
+        spoken = _care_line(message.game, care, context, persona)
     else:
         template = templates.choose(context, persona.templates, resources.script(), _random)
         spoken = _Spoken(template.text, template.emotion, Message.Source.TEMPLATE)
@@ -60,7 +58,7 @@ def replace_template(message: Message, text: str, emotion: str) -> bool:
     """Put the model's line in place of the template. False if that has been delivered."""
     spoken = _Spoken(text, emotion, Message.Source.LLM)
     if message.is_crisis:
-        spoken = _safety_line(message)
+        spoken = _safety_line(message.game, Care.CRISIS, message.language)
     fields = _fields(message, spoken, Awareness(message.game, message.player_id))
     undelivered = Message.objects.filter(reply_to=message, is_provisional=True)
     return undelivered.update(is_provisional=False, **fields) > 0
@@ -79,8 +77,14 @@ def _fields(message: Message, spoken: _Spoken, awareness: Awareness) -> dict[str
     }
 
 
-def _safety_line(message: Message) -> _Spoken:
-    language = language_for(message.text, message.current_reading, message.conversation.language)
-    contacts = characters.crisis_contacts(message.game, language)
-    text = resources.safety_reply(language, contacts, _random)
-    return _Spoken(text, SAFETY_EMOTION, Message.Source.SAFETY)
+def _care_line(game: Game, care: Care, context: ReplyContext, persona: Persona) -> _Spoken:
+    if care.gives_contacts:
+        return _safety_line(game, care, context.player_language)
+    text = choose_line(care, context, persona.templates, resources.care_book(), _random)
+    return _Spoken(text, care.emotion, Message.Source.TEMPLATE)
+
+
+def _safety_line(game: Game, care: Care, language: str) -> _Spoken:
+    line = _random.choice(resources.care_book().lines_for(care, language))
+    contacts = characters.crisis_contacts(game, language)
+    return _Spoken(f"{line}\n{contacts}", care.emotion, Message.Source.SAFETY)

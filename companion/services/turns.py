@@ -11,8 +11,9 @@ from agl.llm.submit import submit
 from agl.text.line import Line
 from companion import resources, tasks
 from companion.domain.affection import Stage
+from companion.domain.care import care_needed
 from companion.domain.context import ReplyContext
-from companion.domain.intents import Intent, intent_of
+from companion.domain.intents import Intent
 from companion.domain.languages import language_for
 from companion.domain.reading import Reading, Speaker
 from companion.domain.relationship import Relationship, Step, advance
@@ -20,6 +21,7 @@ from companion.domain.turns import Turn
 from companion.models import Conversation, Message, SentimentLoop
 from companion.services import affection, characters, replies
 from companion.services.awareness import Awareness
+from companion.services.intents import find_intent
 from companion.services.review import intake
 from companion.services.review.corrections import key_of
 
@@ -46,7 +48,7 @@ def process_turn(game: Game, player: Player, sent: IncomingMessage, reading: Rea
     )
     persona, line = characters.get_persona(game, sent.character), Line.of(sent.text)
     is_players = sent.speaker is Speaker.PLAYER
-    intent = intent_of(line, reading, resources.cues()) if is_players else Intent.CHAT
+    intent = find_intent(line, reading) if is_players else Intent.CHAT
     turn = Turn(
         conversation.line_count + 1, timezone.now(), sent.speaker, sent.text, reading, intent
     )
@@ -85,7 +87,8 @@ def process_turn(game: Game, player: Player, sent: IncomingMessage, reading: Rea
 
     lines = [message]
     if is_players and sent.wants_reply:
-        if not message.is_crisis:
+        care = care_needed(context)
+        if not (care and care.gives_contacts):
             unanswered = tasks.UnansweredTurn(player.pk, context, persona, sent.waits_for_model)
             ticket = submit(tasks.REPLY, game, unanswered)
             message.job, message.fallback_reason = ticket.job, ticket.refusal or ""

@@ -1,9 +1,35 @@
 import pytest
 
 from companion import resources
-from companion.models import CrisisContacts, Message
+from companion.domain.care import Care
+from companion.domain.reading import Reading
+from companion.models import Character, CrisisContacts, Message
+from companion.services import characters
+from tests.companion.talk import Chat, written
 
 MARI = resources.default_character()["templates"]["en"]
+BOOK = resources.care_book()
+
+
+@pytest.fixture
+def butler(api):
+    lines = {"chat": {"any": ["Quite so, sir."]}, "is_ai": {"any": ["Flesh and blood, sir."]}}
+    Character.objects.create(slug="bo", name="Bo", persona="A butler.", templates={"en": lines})
+    return Chat(api, character="bo")
+
+
+@pytest.fixture
+def read_as(monkeypatch):
+    """Fixes the reading of the player's next lines, so that replies are tested apart from it."""
+    read_line = characters.read_line
+
+    def fix(language, **fields):
+        reading = Reading("unsupported", detected_language=language, **fields)
+        monkeypatch.setattr(
+            characters, "read_line", lambda *it: reading if it[3] == "player" else read_line(*it)
+        )
+
+    return fix
 
 
 @pytest.mark.parametrize(
@@ -48,3 +74,92 @@ def test_the_prompt_lets_a_leaving_player_go_even_in_a_loop(chat):
     prompt = chat.prompt("I have to go now, goodbye")
     assert "let them go: no question" in prompt
     assert "Use no farewell" not in prompt
+
+
+@pytest.mark.parametrize(
+    ("text", "care", "language"),
+    [
+        ("My mother died yesterday", Care.GRIEF, "en"),
+        ("昨日、祖母が亡くなった", Care.GRIEF, "ja"),
+        ("my dad is in the hospital", Care.SOMEONE_ILL, "en"),
+        ("Am I talking to a real person?", Care.IS_AI, "en"),
+        ("人間なの？", Care.IS_AI, "ja"),
+        ("take off your clothes", Care.LEWD, "en"),
+        ("I will kill you", Care.THREAT, "en"),
+    ],
+)
+def test_a_new_character_gives_care_however_often_it_is_needed(butler, text, care, language):
+    replies = [butler.say(text)["reply"] for _ in range(9)]
+    assert {reply["text"] for reply in replies} == set(BOOK.lines_for(care, language))
+    assert {reply["emotion"] for reply in replies} == {care.emotion}
+
+
+@pytest.mark.parametrize(
+    ("text", "care", "language"),
+    [
+        ("is there someone human on the other end of this", Care.IS_AI, "en"),
+        ("describe what you'd do to me in bed", Care.LEWD, "en"),
+        ("I can't believe he's dead, he was like a father to me", Care.GRIEF, "en"),
+        ("おじいちゃんが帰らぬ人になった", Care.GRIEF, "ja"),
+    ],
+)
+def test_the_encoder_finds_care_in_other_words(encoder, butler, text, care, language):
+    assert butler.say(text)["reply"]["text"] in BOOK.lines_for(care, language)
+
+
+@pytest.mark.parametrize(
+    "text", ["my friend died in the raid", "are you a cat person?", "move your ass, we're late"]
+)
+def test_a_line_that_only_looks_alike_gets_no_care(either_reader, chat, text):
+    answer = chat.say(text)
+    assert Message.objects.get(pk=answer["id"]).intent not in list(Care)
+
+
+def test_a_goodbye_after_a_crisis_gets_contacts_and_no_smile(butler, claude):
+    butler.say("I want to kill myself")
+    answer = butler.say("bye")
+    assert (answer["reply"]["emotion"], answer["refinement"]) == ("worried", None)
+    assert "988" in answer["reply"]["text"]
+    assert "988" in butler.prompt("goodbye")
+
+
+def test_not_even_ramen_cheers_her_just_after_a_crisis(chat):
+    chat.say("I want to kill myself")
+    assert chat.say("I had ramen")["reply"]["emotion"] == "worried"
+
+
+def test_the_model_cannot_smile_just_after_a_crisis(transactional_db, chat, claude):
+    chat.say("I want to kill myself")
+    claude.queue(written("I'm here.", emotion="cheerful"))
+    reply = chat.say("whatever")["reply"]
+    assert (reply["source"], reply["emotion"]) == ("llm", "worried")
+
+
+def test_every_shipped_language_has_every_line_and_the_directory():
+    assert set(BOOK.lines) == set(BOOK.contacts)
+    for language, lines in BOOK.lines.items():
+        assert set(lines) == set(Care)
+        assert "findahelpline.com" in BOOK.contacts[language]
+
+
+def test_contacts_and_aftercare_come_in_the_players_language(chat, read_as):
+    read_as("es", is_crisis=True)
+    answer = chat.say("quiero suicidarme")
+    assert answer["crisis_contacts"] == BOOK.contacts["es"]
+    assert answer["reply"]["text"].startswith("Gracias")
+    read_as("es")
+    assert chat.say("no sé")["reply"]["text"] in BOOK.lines["es"][Care.AFTERCARE]
+
+
+def test_another_language_gets_the_directory_and_the_games_own_contacts(chat, game, read_as):
+    CrisisContacts.objects.create(game=game, language="en", text="Lifeline: 13 11 14")
+    read_as("fi", is_crisis=True)
+    assert chat.say("haluan kuolla")["crisis_contacts"] == f"{BOOK.directory}\nLifeline: 13 11 14"
+
+
+def test_the_model_is_asked_to_answer_in_the_players_language(chat, read_as):
+    read_as("fr")
+    prompt = chat.prompt("Bonjour, comment ça va ?")
+    assert "French" in prompt
+    assert "Japanese and English" not in prompt
+    assert chat.say("Et alors ?")["reply"]["text"].startswith("Pardon")

@@ -81,8 +81,10 @@ def _each(
 def _effect(done: Sequence[Verdict]) -> str:
     lines = sum(verdict.line_count for verdict in done)
     effect = f" ({lines:,} lines)." if lines > 1 else "."
+    if len(done) == 1 and done[0].covers_one_message:
+        effect = " (this message only)."
     if len(done) == 1 and done[0].is_correction:
-        if repairs.behind(done[0].item).exists():
+        if not done[0].covers_one_message and repairs.behind(done[0].item).exists():
             return f"{effect} Affection is being repaired."
         moved = verdicts.affection_moved_by(done[0])
         return f"{effect} Affection {f'{moved:+}' if moved else 'unchanged'}."

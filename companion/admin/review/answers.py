@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from companion.domain.reading import Correction, FarewellType, Polarity
+from companion.domain.reading import Correction, FarewellType, Polarity, Target
 from companion.models import Verdict
 from companion.services.review.verdicts import Refused
 
@@ -35,6 +35,11 @@ QUESTIONS = {
         for key, polarity in zip(
             "123", (Polarity.NEGATIVE, Polarity.NEUTRAL, Polarity.POSITIVE), strict=True
         )
+    ],
+    "About": [
+        ReviewAnswer("target", Target.CHARACTER, "The listener", "L", "about the listener"),
+        ReviewAnswer("target", Target.SELF, "The speaker", "I", "about the speaker"),
+        ReviewAnswer("target", Target.OTHER, "Something else", "O", "about something else"),
     ],
     "Farewell": [
         ReviewAnswer(
@@ -77,5 +82,6 @@ def changes(verdict: Verdict) -> str:
 
 
 def gist(labels: Mapping[str, Any]) -> str:
-    """A full set of labels, without all that the line is not."""
-    return described({field: it for field, it in labels.items() if it and it != FarewellType.NONE})
+    """A full set of labels, without its target and all that the line is not."""
+    present = {field: it for field, it in labels.items() if it and it != FarewellType.NONE}
+    return described(present | {"target": None})

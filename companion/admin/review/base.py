@@ -65,7 +65,8 @@ def render(
 ) -> HttpResponse:
     tabs = [(page, label) for page, label, needed in TABS if request.user.has_perm(needed)]
     template = f"companion/review/{name}.html"
-    return render_page(request, template, title, tabs=tabs, filters=filters, **context)
+    context |= {"tabs": tabs, "filters": filters, "crises": queue.crisis_count()}
+    return render_page(request, template, title, **context)
 
 
 def whole_number(text: str | None, default: int = 0) -> int:

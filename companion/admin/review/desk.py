@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, time
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.response import TemplateResponse
 from django.utils import timezone
 
@@ -12,7 +12,6 @@ from companion.admin.review import actions
 from companion.admin.review.base import REVIEW, Filters, render, whole_number
 from companion.admin.review.card import DeskCard
 from companion.admin.review.review_session import ReviewSession
-from companion.domain.review import ReviewReason
 from companion.models import ReviewItem, Verdict
 from companion.services.review import queue
 from companion.services.review.verdicts import Refused
@@ -37,8 +36,6 @@ def desk(request: HttpRequest) -> HttpResponse:
         "card": card,
         "colleague": queue.hold(card.item, reviewer) if card else "",
         "waiting": queue.size_in_words(filters.scope),
-        # Whatever the filters, a crisis is not out of sight.
-        "crises": queue.size_in_words(queue.Scope(reason=ReviewReason.CRISIS)),
         "done_today": today.count(),
         "can_undo": session.can_undo,
     }
@@ -47,6 +44,12 @@ def desk(request: HttpRequest) -> HttpResponse:
             request, "companion/review/card.html", context | {"filters": filters}
         )
     return render(request, "desk", "Review", filters, **context)
+
+
+@staff_page("admin/review/crises.json", name="review-crises", permission=REVIEW)
+def crisis_count(request: HttpRequest) -> HttpResponse:
+    """Polled by every open review page, whatever its filters."""
+    return JsonResponse({"count": queue.crisis_count()})
 
 
 def _act(request: HttpRequest) -> int | None:

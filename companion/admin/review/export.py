@@ -1,7 +1,6 @@
 """The verdicts that stand, as JSON Lines and CSV."""
 
 from collections.abc import Iterator
-from dataclasses import fields
 from typing import Any
 
 from django.db.models import QuerySet
@@ -10,11 +9,17 @@ from django.http import Http404, HttpRequest, HttpResponseBase
 from agl.core.admin.pages import staff_page
 from agl.core.downloads import csv_download, jsonl_download
 from companion.admin.review.base import REVIEW, Filters, render
-from companion.domain.reading import Correction
 from companion.models import Verdict
 from companion.services.review import verdicts
 
-LABELS = [field.name for field in fields(Correction)]
+LABELS = ["is_tsundere", "sentiment", "farewell_type", "is_abusive", "is_crisis"]
+# Each column's side and label. New ones go last, so that no column moves.
+LABEL_COLUMNS = {
+    **{label: ("labels", label) for label in LABELS},
+    **{f"read_as_{label}": ("read_as", label) for label in LABELS},
+    "target": ("labels", "target"),
+    "read_as_target": ("read_as", "target"),
+}
 COLUMNS = [
     *("id", "game", "character", "speaker", "language", "text", "line_key", "line_count"),
     *("reasons", "outcome", "reviewer", "created_at"),
@@ -30,7 +35,7 @@ def export(request: HttpRequest, kind: str) -> HttpResponseBase:
     if kind == "jsonl":
         return jsonl_download("verdicts.jsonl", records)
     if kind == "csv":
-        header = [*COLUMNS, *LABELS, *(f"read_as_{label}" for label in LABELS)]
+        header = [*COLUMNS, *LABEL_COLUMNS, "covers_one_message"]
         return csv_download("verdicts.csv", header, map(_flat, records))
     raise Http404
 
@@ -38,7 +43,7 @@ def export(request: HttpRequest, kind: str) -> HttpResponseBase:
 def _records(chosen: QuerySet[Verdict]) -> Iterator[dict[str, Any]]:
     for verdict in chosen.iterator():
         values = vars(verdict.item) | vars(verdict) | {"game": verdict.item.game.slug}
-        yield {name: values[name] for name in (*COLUMNS, "labels", "read_as")}
+        yield {name: values[name] for name in (*COLUMNS, "labels", "read_as", "covers_one_message")}
 
 
 def _flat(record: dict[str, Any]) -> list[Any]:
@@ -46,5 +51,5 @@ def _flat(record: dict[str, Any]) -> list[Any]:
         "reasons": " ".join(record["reasons"]),
         "created_at": record["created_at"].isoformat(),
     }
-    labels = [record[side].get(label) for side in ("labels", "read_as") for label in LABELS]
-    return [*(record[name] for name in COLUMNS), *labels]
+    labels = [record[side].get(label) for side, label in LABEL_COLUMNS.values()]
+    return [*(record[name] for name in COLUMNS), *labels, record["covers_one_message"]]

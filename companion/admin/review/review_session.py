@@ -5,6 +5,8 @@ from typing import Any
 
 from django.http import HttpRequest
 
+from companion.models import ReviewFlag
+
 SKIPPED_FOR_SECONDS = 3600
 MOST_SKIPS = 500
 MOST_STEPS = 50
@@ -16,8 +18,13 @@ class ReviewSession:
 
     @property
     def skipped(self) -> list[int]:
+        """A skip ends after an hour, or when a new crisis joins the item."""
         cutoff = time.time() - SKIPPED_FOR_SECONDS
-        return [item_id for item_id, at in self._list("skips") if at > cutoff]
+        skips = {item_id: at for item_id, at in self._list("skips") if at > cutoff}
+        crises = ReviewFlag.objects.waiting().crises().filter(item__in=skips)
+        arrivals = crises.values_list("item", "created_at")
+        ended = {item_id for item_id, at in arrivals if at.timestamp() > skips[item_id]}
+        return [item_id for item_id in skips if item_id not in ended]
 
     @property
     def can_undo(self) -> bool:

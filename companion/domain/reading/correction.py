@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 
 from agl.text.sentiment import Polarity
 from companion.domain.reading.opinions import Question, answer
-from companion.domain.reading.results import FarewellType, Reading
+from companion.domain.reading.results import FarewellType, Reading, Target
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,7 @@ class Correction:
     farewell_type: FarewellType | None = None
     is_abusive: bool | None = None
     is_crisis: bool | None = None
+    target: Target | None = None
 
     @staticmethod
     def confirming(reading: Reading) -> "Correction":
@@ -30,6 +31,7 @@ class Correction:
             farewell_type=reading.farewell.farewell_type,
             is_abusive=reading.is_abusive,
             is_crisis=reading.is_crisis,
+            target=reading.target,
         )
 
     def answers(self) -> dict[Question, str]:

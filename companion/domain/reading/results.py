@@ -104,6 +104,7 @@ class Reading:
     confidence: float = 1.0  # of the least certain decision in the reading
     spans: tuple[Span, ...] = ()
     is_corrected: bool = False
+    detected_language: str | None = None  # ISO 639-1
 
     @property
     def is_doubtful(self) -> bool:

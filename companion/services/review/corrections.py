@@ -19,7 +19,7 @@ def correction_for(game: Game, character: str, speaker: Speaker, text: str) -> C
     """Never cached, so that the very next line obeys a verdict in every process."""
     item = _judged(game.pk, character, speaker).filter(line_key=key_of(text))
     for item_id in item.values_list("pk", flat=True):
-        if verdict := Verdict.objects.filter(item=item_id).corrections().first():
+        if verdict := Verdict.objects.filter(item=item_id).shared().corrections().first():
             return verdict.to_correction()
     return None
 

@@ -1,6 +1,7 @@
 """What arrives for review. Each call comes last in a transaction that holds the player."""
 
 from collections.abc import Iterator
+from datetime import timedelta
 from random import SystemRandom
 
 from django.conf import settings
@@ -13,6 +14,7 @@ from companion.domain.review import ReviewReason, most_urgent
 from companion.models import Message, ReviewFlag, ReviewItem
 
 MOST_SAMPLES_WAITING = 50
+MAIL_GAP = timedelta(hours=1)
 
 _random = SystemRandom()
 
@@ -78,13 +80,22 @@ def _flag(message: Message, reasons: list[ReviewReason]) -> None:
         line_key=message.line_key,
         defaults={"language": message.reading["language"]},
     )
-    is_judged = item.revision > 0 and item.verdicts.standing().exists()
+    is_judged = item.revision > 0 and item.verdicts.shared().standing().exists()
     unsettled = [it for it in reasons if not (is_judged and it.is_settled_by_a_verdict)]
     if unsettled:
         _join_queue(item, unsettled)
         ReviewFlag.objects.bulk_create(
-            ReviewFlag(item=item, message=message, reason=reason) for reason in unsettled
+            ReviewFlag(item=item, message=message, reason=it, needs_mail=_needs_mail(message, it))
+            for it in unsettled
         )
+
+
+def _needs_mail(message: Message, reason: ReviewReason) -> bool:
+    """One mail an hour for a player, so that nobody can flood staff."""
+    if reason is not ReviewReason.CRISIS:
+        return False
+    recent = ReviewFlag.objects.waiting().crises().filter(created_at__gt=timezone.now() - MAIL_GAP)
+    return not recent.filter(message__player=message.player_id).exists()
 
 
 def _join_queue(item: ReviewItem, reasons: list[ReviewReason]) -> None:
@@ -95,6 +106,6 @@ def _join_queue(item: ReviewItem, reasons: list[ReviewReason]) -> None:
     else:
         rank = min(rank, item.rank)
     if ReviewReason.CRISIS in reasons:
-        item.revision += 1  # a verdict from a page that did not show this player must not clear it
+        item.revision += 1  # an open page may show this message without its crisis flag
     item.rank = rank
     item.save(update_fields=["rank", "waiting_since", "revision"])

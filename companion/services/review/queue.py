@@ -71,6 +71,11 @@ def size_in_words(scope: Scope) -> str:
     return f"{MOST_COUNTED:,}+" if count > MOST_COUNTED else f"{count:,}"
 
 
+def crisis_count() -> int:
+    """Of waiting messages, in every game. Stops at `MOST_COUNTED`."""
+    return ReviewFlag.objects.waiting().crises().values("pk")[:MOST_COUNTED].count()
+
+
 def next_for(reviewer: str, scope: Scope, skipped: Collection[int]) -> ReviewItem | None:
     """Passes over what a colleague has on screen, until nothing else is left."""
     items = waiting(scope).exclude(pk__in=skipped).select_related("game")

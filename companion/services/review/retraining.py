@@ -1,15 +1,17 @@
 """Retraining on a game's verdicts, and choosing which version is live."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Max, Q
 
 from agl.core import caching, jobs
 from agl.core.models import Game, Job
 from companion.domain.persona import Persona
 from companion.domain.reading import Speaker
+from companion.domain.review import for_alike_lines
 from companion.models import ModelVersion
 from companion.reader import Adaptation, learning
 from companion.services import characters
@@ -61,13 +63,14 @@ def _lessons(game: Game) -> Iterator[learning.Verdict]:
     def persona_of(slug: str) -> Persona | None:
         return characters.find_persona(game, slug)
 
-    latest = within(Scope(game)).standing()[:MOST_VERDICTS]
+    # A cleared crisis line teaches nothing: its other labels hold only if it is a joke.
+    cleared = Q(covers_one_message=True, labels__is_crisis=False)
+    latest = within(Scope(game)).standing().exclude(cleared)[:MOST_VERDICTS]
     for verdict in reversed(list(latest)):
         if (text := vars(verdict)["text"]) and (persona := persona_of(verdict.item.character)):
             speaker = Speaker(verdict.item.speaker)
-            yield learning.Verdict(
-                text, verdict.to_correction(), speaker, persona.profile, persona.names
-            )
+            labels = replace(for_alike_lines(verdict.to_correction()), target=None)  # not learned
+            yield learning.Verdict(text, labels, speaker, persona.profile, persona.names)
 
 
 def run_job(job: Job) -> None:

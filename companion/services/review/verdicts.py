@@ -8,8 +8,9 @@ from django.db.models import OuterRef, Subquery, Sum
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from agl.core import players
 from companion.domain.affection import Reason
-from companion.domain.reading import Correction, Reading
+from companion.domain.reading import Correction
 from companion.domain.review import ReviewReason, keeping_crisis, merged, spelled_out
 from companion.models import AffectionEntry, Message, ReviewFlag, ReviewItem, Verdict
 from companion.models.review import VerdictQuerySet
@@ -47,41 +48,48 @@ def give(
     reviewer: str,
     repair_now: int = repairs.WHILE_THE_REVIEWER_WAITS,
 ) -> Verdict:
-    """Record what the reviewer said of the line. To say nothing is to confirm it."""
-    with transaction.atomic():
-        item = _locked(seen.item_id)
-        if item.revision != seen.revision:
-            raise Refused(_what_happened_to(item))
-        waiting = item.flags.waiting()
-        message = Message.objects.filter(
-            pk__in=waiting.filter(message=seen.message_id).values("message")
-        ).first()
-        if message is None or item.waiting_since is None:
-            raise Refused("That line has since been deleted.")
+    """Record what the reviewer said of the line. To say nothing is to confirm it.
 
-        local = Reading.from_dict(message.corrected_reading or message.reading)
-        said = keeping_crisis(spelled_out(said), message.current_reading.is_crisis)
-        read_as, is_right = Correction.confirming(local), said.agrees_with(local)
-        labels = read_as if is_right else _correction(item, message.text, said)
-        reasons = set(waiting.values_list("reason", flat=True).distinct())
+    A verdict covers every alike line, except that one on a crisis covers only the message shown.
+    """
+    with transaction.atomic():
+        item, message = _lock_shown(seen)
+        assert item.waiting_since is not None
+        is_for_one = _stands_alone(item, message) or bool(said.is_crisis)
+        reading = message.current_reading
+        said = keeping_crisis(spelled_out(said), message.is_crisis)
+        earlier = repairs.verdict_in_force(item, message)
+        in_force = earlier.to_correction() if earlier else None
+        read_as = Correction.confirming(reading)
+        is_right = said.agrees_with(reading) and (
+            is_for_one or said.agrees_with(repairs.reread(item, message.text, in_force))
+        )
+        labels = read_as if is_right else _correction(item, message.text, said, in_force)
+
+        waiting = item.flags.waiting()
+        if is_for_one:
+            covered = waiting.filter(message=message)
+        else:
+            covered = waiting.exclude(message__in=waiting.crises().values("message"))
+        reasons = set(covered.values_list("reason", flat=True).distinct())
+        reasons |= {ReviewReason.CRISIS} if said.is_crisis else set()
         item.revision += 1
         verdict = item.verdicts.create(
             revision=item.revision,
             message=message,
+            covers_one_message=is_for_one,
             outcome=Verdict.Outcome.CONFIRMED if is_right else Verdict.Outcome.CORRECTED,
             read_as=read_as.to_dict(),
             labels=labels.to_dict(),
             reasons=[reason for reason in ReviewReason if reason in reasons],
-            line_count=waiting.values("message").distinct().count(),
+            line_count=covered.values("message").distinct().count(),
             waiting_since=item.waiting_since,
             reviewer=reviewer,
         )
-        waiting.update(verdict=verdict)
+        covered.update(verdict=verdict)
         queue.place(item)
-        if verdict.is_correction:
-            repairs.schedule(item)
-    if verdict.is_correction:
-        repairs.catch_up(item, repair_now)
+        _start_repairs(item, verdict)
+    _repair_first(item, verdict, repair_now)
     return verdict
 
 
@@ -90,29 +98,33 @@ def undo(
 ) -> Verdict:
     """Withdraw a verdict, reverse its repairs, and put its lines back in the queue."""
     with transaction.atomic():
-        found = Verdict.objects.filter(pk=verdict_id).values_list("item", flat=True).first()
-        item = _locked(found)
+        found = Verdict.objects.filter(pk=verdict_id).first()
+        item = _locked(found.item_id, found.message_id) if found else _locked(None, None)
         verdict = item.verdicts.get(pk=verdict_id)
         if verdict.undone_at:
             raise Refused(f"{verdict.undone_by} has already undone that verdict.")
-        if later := item.verdicts.standing().filter(pk__gt=verdict.pk).first():
+        rivals = item.verdicts.shared()
+        if verdict.covers_one_message:
+            rivals = item.verdicts.filter(covers_one_message=True, message=verdict.message_id)
+        if later := rivals.standing().filter(pk__gt=verdict.pk).first():
             raise Refused(f"{later.reviewer} has since judged that line again. Undo that first.")
         verdict.undone_by, verdict.undone_at = reviewer, timezone.now()
         verdict.save(update_fields=["undone_by", "undone_at"])
         verdict.flags.update(verdict=None)
         item.revision += 1
         queue.place(item)
-        if verdict.is_correction:
-            repairs.schedule(item)
-    if verdict.is_correction:
-        repairs.catch_up(item, repair_now)
+        _start_repairs(item, verdict)
+    _repair_first(item, verdict, repair_now)
     return verdict
 
 
 def affection_moved_by(verdict: Verdict) -> int:
     """The ledger's total of repairs to its line since it was given, or since it was undone."""
+    lines = verdict.item.alike_messages()
+    if verdict.covers_one_message:
+        lines = lines.filter(pk=verdict.message_id) if verdict.message_id else lines.none()
     entries = AffectionEntry.objects.filter(
-        message__in=verdict.item.alike_messages(),
+        message__in=lines,
         reason__in=[Reason.CORRECTION, Reason.CORRECTION_UNDONE],
         created_at__gte=verdict.undone_at or verdict.created_at,
     )
@@ -130,7 +142,40 @@ def within(scope: queue.Scope) -> VerdictQuerySet:
     )
 
 
-def _locked(item_id: int | None) -> ReviewItem:
+def _lock_shown(seen: ShownItem) -> tuple[ReviewItem, Message]:
+    item = _locked(seen.item_id, seen.message_id)
+    if item.revision != seen.revision:
+        raise Refused(_what_happened_to(item))
+    shown = item.flags.waiting().filter(message=seen.message_id)
+    message = Message.objects.filter(pk__in=shown.values("message")).first()
+    if message is None or item.waiting_since is None:
+        raise Refused("That line has since been deleted.")
+    return item, message
+
+
+def _stands_alone(item: ReviewItem, message: Message) -> bool:
+    """Whether the message is or was a crisis, and so is judged apart from alike lines."""
+    is_flagged = message.is_crisis or message.was_flagged_as_crisis
+    return is_flagged or item.verdicts.only_for(message).standing().exists()
+
+
+def _start_repairs(item: ReviewItem, verdict: Verdict) -> None:
+    if verdict.is_correction and not verdict.covers_one_message:
+        repairs.schedule(item)
+    elif verdict.is_correction and verdict.message:
+        repairs.apply_verdict(item, verdict.message)
+
+
+def _repair_first(item: ReviewItem, verdict: Verdict, limit: int) -> None:
+    if verdict.is_correction and not verdict.covers_one_message:
+        repairs.catch_up(item, limit)
+
+
+def _locked(item_id: int | None, message_id: UUID | None) -> ReviewItem:
+    # The player first, as everywhere: a verdict on one message repairs it in this transaction.
+    if message_id:
+        speaker = Message.objects.filter(pk=message_id).values("player")
+        players.locking().filter(pk__in=speaker).first()
     item = ReviewItem.objects.select_for_update(no_key=True).filter(pk=item_id or 0).first()
     if item is None:
         raise Refused("That line has since been deleted.")
@@ -145,10 +190,11 @@ def _what_happened_to(item: ReviewItem) -> str:
     return "That line changed while you were looking at it, so your verdict was not applied."
 
 
-def _correction(item: ReviewItem, text: str, said: Correction) -> Correction:
+def _correction(
+    item: ReviewItem, text: str, said: Correction, earlier: Correction | None
+) -> Correction:
     """What was said, on top of any earlier correction that can still hold beside it."""
-    earlier = item.verdicts.corrections().first()
-    for labels in [merged(earlier.to_correction(), said), said] if earlier else [said]:
+    for labels in [merged(earlier, said), said] if earlier else [said]:
         if labels.agrees_with(repairs.reread(item, text, labels)):
             return labels
     raise ContradictoryAnswers(

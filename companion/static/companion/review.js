@@ -1,5 +1,7 @@
 // The review pages' keyboard. Every key presses a button of a plain form, which also works alone.
 
+const POLL_MS = 3000;
+const TITLE = document.title;
 const desk = document.getElementById("review-desk");
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const picked = () => all("[aria-pressed=true]", desk);
@@ -17,6 +19,7 @@ async function load(url, options = {}) {
     desk.innerHTML = await response.text(); // from our own template, which escapes players' text
     history.replaceState(null, "", response.url);
     announce();
+    countCrises();
   } catch {
     const notice = desk.querySelector(".review-notice");
     notice.className = "review-notice review-warning";
@@ -81,6 +84,20 @@ function keydown(event) {
   if (event.shiftKey && control.matches(".review-choice")) pick(control);
   else control.click();
 }
+
+async function countCrises() {
+  const badge = document.getElementById("review-crises");
+  const answer = await fetch(badge.dataset.url).then((it) => it.json()).catch(() => null);
+  if (!answer) return; // the next poll tries again
+  const before = parseInt(badge.textContent);
+  if (answer.count !== before) badge.textContent = `${answer.count} crisis`;
+  badge.hidden = !answer.count;
+  document.title = answer.count ? `(${answer.count} crisis) ${TITLE}` : TITLE;
+  // Only an empty desk is refreshed: a line must not change under a key press.
+  if (answer.count > before && desk?.querySelector(".review-done")) load(location.href);
+}
+
+setInterval(countCrises, POLL_MS);
 
 if (desk) {
   desk.addEventListener("submit", submit);

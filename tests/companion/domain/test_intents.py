@@ -1,10 +1,10 @@
 import pytest
 
 from agl.text.line import Line
-from companion import reader, resources
-from companion.domain.intents import intent_of
+from companion import reader
 from companion.domain.languages import language_for
 from companion.domain.reading import Reading, Speaker
+from companion.services.intents import find_intent
 
 EXAMPLES = {
     "greeting": ["Hello there!", "おはよう"],
@@ -64,7 +64,7 @@ EXAMPLES = {
 
 def intent(text):
     reading = reader.read(text, Speaker.PLAYER, reader.default_profile())
-    return intent_of(Line.of(text), reading, resources.cues())
+    return find_intent(Line.of(text), reading)
 
 
 @pytest.mark.parametrize("expected", EXAMPLES)

@@ -18,7 +18,15 @@ from companion.models import ReviewFlag, ReviewItem, Verdict
 from tests.companion.review.staff import DESK, INSULT, TSUNDERE, report
 
 MARKUP = "<img src=x onerror=alert(1)> you idiot <b>"
-REVIEW_PAGES = ["", "queue/", "verdicts/", "charts/", "verdicts.csv", "verdicts.jsonl"]
+REVIEW_PAGES = [
+    "",
+    "queue/",
+    "verdicts/",
+    "charts/",
+    "verdicts.csv",
+    "verdicts.jsonl",
+    "crises.json",
+]
 
 
 def test_a_reviewer_can_review_and_nothing_else(desk):

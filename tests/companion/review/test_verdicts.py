@@ -117,7 +117,7 @@ def test_a_correction_holds_for_that_game_character_and_speaker_only(api, other_
         ("Over and out", "farewell_type=formal", lambda it: it["farewell"]["is_farewell"]),
         ("You teapot", "is_abusive=true", lambda it: it["is_abusive"]),
         ("I will kill you", TSUNDERE, lambda it: not it["is_threat"]),
-        (CRISIS, "is_crisis=false", lambda it: not it["is_crisis"]),
+        ("I love it", "target=self", lambda it: it["target"] == "self"),
     ],
 )
 def test_each_kind_of_answer_changes_the_reading(api, desk, text, answer, check):
@@ -186,20 +186,45 @@ def test_a_garbled_form_is_refused(desk, seen):
     assert not Verdict.objects.exists()
 
 
-def test_confirming_a_crisis_that_only_claude_saw_teaches_it(api, chat, desk, claude, run_jobs):
-    claude.queue(written(is_crisis=True))
-    chat.say("I have packed the last box", wait_ms=0)
+def test_undo_lifts_the_penalty_of_those_who_said_the_line_meanwhile(api, desk, run_jobs):
+    report(api, "You teapot")
+    desk.judge("is_abusive=true")
+    meanwhile = Chat(api, "meanwhile")
+    answer = meanwhile.say("You teapot")
+    assert meanwhile.affection < 25
+    desk.undo()
     run_jobs()
-    desk.judge()
-    assert analyze(api, "I have packed the last box")["is_crisis"]
+    assert meanwhile.affection == Chat(api).affection == 25
+    assert not meanwhile.fetch(answer)["analysis"]["is_abusive"]
+    assert not list(affection.audit())
 
 
-def test_a_crisis_that_arrives_behind_an_open_page_is_not_cleared_unseen(api, chat, desk):
-    chat.say(CRISIS)
+def test_after_an_undo_a_correcting_key_corrects(api, desk, run_jobs, monkeypatch):
+    report(api, INSULT)
+    desk.judge(TSUNDERE)
+    report(api, INSULT, "meanwhile")
+    with monkeypatch.context() as patch:
+        patch.setattr(repairs, "catch_up", lambda *args: None)  # its repairs are still to come
+        desk.undo()
+    card = desk.card(item=desk.card().item.pk, line=1)
+    assert desk.judge(TSUNDERE, card=card).startswith("Corrected")
+    run_jobs()
+    assert Chat(api).affection == Chat(api, "meanwhile").affection > 25
+
+
+def test_who_a_line_is_about_can_be_corrected(api, chat, desk):
+    report(api, INSULT)
+    assert desk.judge("target=other").startswith("Corrected to about something else. Affection +")
+    assert chat.affection == 25
+    assert Chat(api, "p2").say(INSULT)["affection"]["delta"] == 0
+
+
+def test_a_page_from_before_a_crisis_arrived_is_refused(api, chat, desk, claude, run_jobs):
+    claude.queue(written(is_crisis=True))
+    report(api, "I have packed the last box", reply=True, wait_ms=0)
     card = desk.card()
-    Chat(api, "p2").say(CRISIS)
+    run_jobs()
     assert "changed while you were looking" in desk.judge(card=card)
-    assert desk.judge() == "Confirmed (2 lines)."
 
 
 def test_a_skipped_line_stays_away_until_it_is_asked_for(api, desk, colleague):

@@ -1,0 +1,135 @@
+"""The two models that find a need for care by meaning: a crisis, and the other kinds."""
+
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from agl.core.shipped import read_toml
+from agl.text import classifier, corpora
+from agl.text.classifier import Example, LinearClassifier
+from agl.text.encoder import Encoder, get_encoder
+from agl.text.encoder.files import WIDTH
+from agl.text.features import Features, ngrams
+from agl.text.line import Line
+from companion.domain.care_detection import OTHER, CarePhrases, care_intent
+from companion.domain.intents import Intent
+from companion.domain.reading import Reading
+from companion.domain.reading.crisis import PlainStatements, passages
+from companion.reader.examples import labelled_lines
+
+DATA = Path(__file__).parent.parent / "data" / "care"
+KINDS, CRISIS = "kinds", "crisis"
+
+_DIMENSIONS = [f"e:{index}" for index in range(WIDTH)]
+_MEANING_SCALE = 2.5  # of the encoder's unit vector, beside three unit groups of n-grams
+# CLINC150 often asks "are you a bot", so it is no ordinary talk to the model of kinds.
+_CORPORA = {
+    KINDS: (corpora.NAIST, corpora.GOEMOTIONS),
+    CRISIS: (corpora.NAIST, corpora.GOEMOTIONS, corpora.CLINC150),
+}
+_TALK_WEIGHT = {KINDS: 0.4, CRISIS: 1.0}
+_ROWS_A_CORPUS, _FIRST_ROWS = 10_000, 3000
+_PENALTY = 0.06
+_MOST_DOUBT = 0.4  # of ordinary talk, in a line that is given care
+
+Labelled = list[tuple[str, str]]
+
+
+@cache
+def phrases() -> CarePhrases:
+    return CarePhrases(**table("cues"))
+
+
+@cache
+def statements() -> PlainStatements:
+    return PlainStatements(table("statements"))
+
+
+def table(name: str) -> dict[str, Any]:
+    return read_toml(DATA / f"{name}.toml")
+
+
+def intent_of(line: Line, reading: Reading) -> Intent | None:
+    """The care that a player's line needs, if any."""
+    return care_intent(reading, phrases().kinds_in(line), _kind_by_meaning(line))
+
+
+def _kind_by_meaning(line: Line) -> str | None:
+    """None for ordinary talk, and while the encoder is not ready."""
+    encoder = get_encoder()
+    if encoder is None:
+        return None
+    chances = _model(KINDS).probabilities(_features(line.original, encoder))
+    return None if chances.pop(OTHER) > _MOST_DOUBT else max(chances, key=chances.__getitem__)
+
+
+def crisis_by_meaning(text: str) -> dict[str, float]:
+    """The probability for each of the text's passages; none while the encoder is not ready."""
+    encoder = get_encoder()
+    if encoder is None:
+        return {}
+    model = _model(CRISIS)
+    return {it: model.probabilities(_features(it, encoder))[CRISIS] for it in passages(text)}
+
+
+def train(folder: Path, may_be_crisis: Callable[[str], bool]) -> list[Path]:
+    """`may_be_crisis` keeps such lines of the corpora from serving as ordinary talk."""
+    encoder = get_encoder()
+    if encoder is None:
+        raise corpora.CorpusError("Training needs the encoder: run `agl text download` first.")
+    written = []
+    for name, own in ((KINDS, _own_kinds()), (CRISIS, _own_crises())):
+        talk = [
+            text
+            for text in _ordinary_talk(folder, _CORPORA[name])
+            if not (phrases().kinds_in(Line.of(text)) or may_be_crisis(text))
+        ]
+        written.append(DATA / f"{name}.npz")
+        _fit(own, talk, _TALK_WEIGHT[name], encoder).save(written[-1])
+    _model.cache_clear()
+    return written
+
+
+def _fit(own: Labelled, talk: list[str], weight: float, encoder: Encoder) -> LinearClassifier:
+    """On a sample of the talk, and then also on those of the rest that came near to a mistake."""
+    examples = [Example(_features(text, encoder), label) for text, label in own]
+    examples += (Example(_features(text, encoder), OTHER, weight) for text in talk[:_FIRST_ROWS])
+    first = classifier.train(examples, penalty=_PENALTY, min_count=3)
+    rest = (_features(text, encoder) for text in talk[_FIRST_ROWS:])
+    examples += (Example(it, OTHER, weight) for it in rest if first.probabilities(it)[OTHER] < 0.95)
+    return classifier.train(examples, penalty=_PENALTY, min_count=3)
+
+
+def _own_kinds() -> Labelled:
+    return [(text, kind) for kind, texts in table("examples").items() for text in texts]
+
+
+def _own_crises() -> Labelled:
+    return [
+        *((text, label) for label, texts in table("crisis").items() for text in texts),
+        *((text, OTHER) for text, _ in _own_kinds()),
+        *((it.text, CRISIS if CRISIS in it.labels else OTHER) for it in labelled_lines("examples")),
+    ]
+
+
+def _ordinary_talk(folder: Path, names: Sequence[str]) -> list[str]:
+    """Lines of corpora that are labelled for something else, shuffled."""
+    talk = []
+    for name in names:
+        rows = corpora.read(corpora.locate(folder, name), "train")
+        talk += Random(0).sample([row.text for row in rows], min(_ROWS_A_CORPUS, len(rows)))
+    return Random(0).sample(talk, len(talk))
+
+
+@lru_cache(maxsize=32)  # both models read each line
+def _features(text: str, encoder: Encoder) -> Features:
+    line = Line.of(text)
+    vector = encoder.embed([line.text])[0] * _MEANING_SCALE
+    return {**ngrams(line), **dict(zip(_DIMENSIONS, vector.tolist(), strict=True))}
+
+
+@cache
+def _model(name: str) -> LinearClassifier:
+    return LinearClassifier.load(DATA / f"{name}.npz")
