@@ -7,12 +7,14 @@ import os
 import time
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
-from statistics import median
+from statistics import median, quantiles
 
 from rich.console import Console
 from rich.table import Table
 
+from rei.domain.facts.spot import Mode
 from rei.domain.narration.bank import Locale
 from rei.domain.narration.narrator import Remark
 from rei.domain.narration.replay import Replay
@@ -47,6 +49,18 @@ def measure(replays: list[Replay], locale: Locale) -> list[str]:
     ]
 
 
+def cold_decisions(replays: list[Replay], mode: Mode) -> list[str]:
+    """The dearest case: a hand's last decision after the flop, with nothing of the hand cached."""
+    narrator, seconds = narrator_for(Locale.EN), []
+    for replay in replays:
+        for spot in [each for each in replay.spots if each.is_hero_turn and each.board][-1:]:
+            started = time.process_time()
+            narrator.narrate(narrator.assess(replace(spot, mode=mode)))
+            seconds.append(time.process_time() - started)
+    twentieths = quantiles(seconds, n=20)
+    return [str(len(seconds)), f"{twentieths[9] * 1000:.1f}", f"{twentieths[18] * 1000:.1f}"]
+
+
 def main() -> None:
     folder = Path(os.environ["AGL_CORPORA"]) / "hands/phh/pluribus"
     read = (hand for path in sorted(folder.glob("*.phh")) for hand in read_hands(path.read_text()))
@@ -56,12 +70,16 @@ def main() -> None:
         "Pluribus": [Replay.of(hand.tape, chair) for hand, chair in zip(hands, bot, strict=True)],
         "spectator": [Replay.of(hand.tape, None) for hand in hands],
     }
+    cold = Table("mode", "decisions", "median CPU ms", "95th percentile", title="Nothing cached")
+    # Each mode has hands of its own, so that neither warms the caches for the other.
+    for place, mode in enumerate(Mode):
+        cold.add_row(mode, *cold_decisions(viewers["Pluribus"][place::2], mode))
     columns = ["viewer", "locale", "key lines", "repeats", "longest", "unfilled", "median CPU ms"]
     table = Table(*columns, title=f"{len(hands)} hands")
     for viewer, replays in viewers.items():
         for locale in Locale:
             table.add_row(viewer, locale, *measure(replays, locale))
-    Console().print(table)
+    Console().print(table, cold)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from rei.domain.online.case import NarrationResult
 from rei.domain.online.digests import step_of
 from rei.models import Hand
 from rei.schemas.context import ReiContext
-from rei.schemas.narration import Narration, NarrationOptions, PollQuery
+from rei.schemas.narration import NarrationOptions, NarrationResponse, PollQuery
 from rei.schemas.online import online_response
 from rei.services import delivery, live, online
 
@@ -27,7 +27,7 @@ def narrate(caller: Caller, context: ReiContext) -> Result:
         result = live.narrate(caller.game, request)
     except HandError as error:
         raise invalid(error.attr, error.detail, error.code) from None
-    lite = Narration.of(result.value, id=result.id)
+    lite = NarrationResponse.of(result.value, id=result.id)
     return in_tier(caller, context, result.value, lite, context.hand_id, step_of(request.spot))
 
 
@@ -38,7 +38,7 @@ def in_tier(
     caller: Caller,
     options: NarrationOptions,
     result: NarrationResult,
-    lite: Narration,
+    lite: NarrationResponse,
     *place: object,
     hand: Hand | None = None,
 ) -> Result:
@@ -53,7 +53,9 @@ def in_tier(
     return online_result(online.start(request), lite, options)
 
 
-def online_result(current: delivery.Delivery, lite: Narration | None, options: PollQuery) -> Result:
+def online_result(
+    current: delivery.Delivery, lite: NarrationResponse | None, options: PollQuery
+) -> Result:
     body, answer, job_id = online_response(current, lite), current.answer, current.pending_job_id
     if not (answer and job_id):
         return Result(body)

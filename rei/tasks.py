@@ -16,7 +16,7 @@ from agl.llm.model_tasks import Fallback, InvalidReply, ModelRequest, ModelTask,
 from agl.llm.questions import Question, data_turn
 from rei.domain.narration.bank import Locale
 from rei.domain.online.billing import Item
-from rei.domain.online.case import Case
+from rei.domain.online.case import OnlineCase
 from rei.domain.online.faults import Fault, FaultReason
 from rei.domain.online.reply import Rejected, Terms, checked, reply_schema
 from rei.domain.online.student import Student
@@ -29,7 +29,7 @@ _TERMS = TypeAdapter(Terms)
 
 class PlayerCase(NamedTuple):
     player_pk: int
-    case: Case
+    case: OnlineCase
     student: Student
 
 
@@ -101,7 +101,7 @@ REVIEW = register(ReviewHand())
 jobs.kinds[analysis.JOB_KIND] = jobs.Kind(analysis.run_job)
 
 
-def _terms(case: Case) -> Terms:
+def _terms(case: OnlineCase) -> Terms:
     spot = case.briefing.spot
     chairs = {player.chair for player in spot.players} | {move.chair for move in spot.moves}
     highlights = ("pot", "board", *(f"chair:{chair}" for chair in sorted(chairs)))

@@ -20,6 +20,8 @@ FROM_DJANGO = ("migrate", "createsuperuser", "changepassword", "check")
 def main() -> None:
     # Not setdefault: a value left in the shell by another Django project must not win.
     os.environ["DJANGO_SETTINGS_MODULE"] = "agl.site.settings"
+    # The matrices are small, so threads for numpy would only compete with requests.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     _write_utf8_when_redirected()
     try:
         _run(sys.argv[1:])

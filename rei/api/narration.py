@@ -15,7 +15,7 @@ from rei.domain.online.case import NarrationResult
 from rei.models import Hand, OnlineAnswer
 from rei.resources import policy
 from rei.schemas.context import ReiContext
-from rei.schemas.narration import Narration, NarrationOptions, PollQuery
+from rei.schemas.narration import NarrationOptions, NarrationResponse, PollQuery
 from rei.schemas.replay import (
     BranchNarration,
     BranchRequest,
@@ -49,7 +49,7 @@ class NarrationView(ApiView):
         self,
         options: NarrationOptions,
         result: NarrationResult,
-        lite: Narration,
+        lite: NarrationResponse,
         *place: object,
         hand: Hand | None = None,
     ) -> Response:
@@ -58,7 +58,7 @@ class NarrationView(ApiView):
 
 
 class NarrateView(ApiView):
-    @extend_schema(request=ReiContext, responses=Narration)
+    @extend_schema(request=ReiContext, responses=NarrationResponse)
     def post(self, request: Request) -> HttpResponse:
         """What REI says about a table as the client describes it."""
         return self.perform(operations.NARRATE)

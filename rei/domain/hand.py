@@ -90,7 +90,7 @@ class Post:
 
 
 @dataclass(frozen=True, slots=True)
-class Action:
+class HandAction:
     phase: Phase
     chair: int
     type: ActionType
@@ -117,7 +117,7 @@ class HandSpec:
     table: Table
     dealer_chair: int  # may be an empty chair: a dead button
     seats: tuple[Seat, ...]
-    actions: tuple[Action, ...] = ()
+    actions: tuple[HandAction, ...] = ()
     board: Cards = ()
     extra_boards: tuple[Cards, ...] = ()  # five cards each, when an all-in is run more than once
     posts: tuple[Post, ...] | None = None  # None: the table's antes and blinds, from the button
@@ -134,7 +134,7 @@ class HandSpec:
         """Clockwise from the button's left, which is the order of play after the flop."""
         return sorted(self.seats, key=lambda seat: (seat.chair <= self.dealer_chair, seat.chair))
 
-    def with_actions(self, actions: Iterable[Action]) -> Self:
+    def with_actions(self, actions: Iterable[HandAction]) -> Self:
         """The same deal played another way, to which the recorded ending no longer applies."""
         seats = tuple(replace(seat, mucks=False) for seat in self.seats)
         return replace(self, seats=seats, actions=tuple(actions), extra_boards=(), result=None)

@@ -97,15 +97,16 @@ class Account(models.Model):
         return max(self.plan.free_key_lines - self.free_key_lines_used, 0) if self.plan else 0
 
 
+class CreditReason(models.TextChoices):
+    GRANT = "grant"
+    EXPIRY = "expiry"
+    PURCHASE = "purchase"
+    SPEND = "spend"
+    ADJUSTMENT = "adjustment"
+
+
 class CreditEntry(models.Model):
     """One change to a player's credits. Entries are only ever added."""
-
-    class Reason(models.TextChoices):
-        GRANT = "grant"
-        EXPIRY = "expiry"
-        PURCHASE = "purchase"
-        SPEND = "spend"
-        ADJUSTMENT = "adjustment"
 
     id = models.UUIDField(primary_key=True, default=new_id, editable=False)
     game = models.ForeignKey(Game, models.CASCADE, related_name="credit_entries", db_index=False)
@@ -116,7 +117,7 @@ class CreditEntry(models.Model):
         null=True,  # what an erased player spent stays in the totals
         db_index=False,
     )
-    reason = models.CharField(max_length=16, choices=Reason)
+    reason = models.CharField(max_length=16, choices=CreditReason)
     item = models.CharField(max_length=16, choices=ITEM_NAMES, blank=True)
     reference = models.CharField(
         max_length=128, blank=True, help_text="The game's order id, or a hash of what was bought."

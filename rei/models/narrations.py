@@ -10,14 +10,15 @@ from rei.models.hands import Hand
 from rei.models.preferences import LOCALE_NAMES
 
 
+class NarrationKind(models.TextChoices):
+    LIVE = "live"
+    REPLAY = "replay"
+    BRANCH = "branch"
+    REPORT = "report"
+
+
 class Narration(models.Model):
     """A line that REI has spoken, with the facts that it was written from."""
-
-    class Kind(models.TextChoices):
-        LIVE = "live"
-        REPLAY = "replay"
-        BRANCH = "branch"
-        REPORT = "report"
 
     id = models.UUIDField(primary_key=True, default=new_id, editable=False)
     game = models.ForeignKey(Game, models.CASCADE, related_name="narrations", db_index=False)
@@ -29,7 +30,7 @@ class Narration(models.Model):
     live_hand_id = models.CharField(
         max_length=128, blank=True, help_text="The client's own id for a live hand."
     )
-    kind = models.CharField(max_length=8, choices=Kind)
+    kind = models.CharField(max_length=8, choices=NarrationKind)
     view = models.CharField(max_length=8, choices=choices_of(View))
     locale = models.CharField(max_length=8, choices=LOCALE_NAMES)
     tier = models.CharField(max_length=8, choices=choices_of(Tier))

@@ -80,7 +80,7 @@ class Advice(CamelSchema):
         )
 
 
-class Narration(CamelSchema):
+class NarrationResponse(CamelSchema):
     id: UUID | None = Field(None, description="Its entry in the log. Null if it is not spoken.")
     speak: bool = Field(description="False if the line is throttled: keep showing the last one.")
     silence_reason: Silence | None

@@ -4,11 +4,11 @@ from typing import Any
 
 from agl.core.models import Job
 from rei.domain.narration.narrator import Tier
-from rei.schemas.narration import Narration
+from rei.schemas.narration import NarrationResponse
 from rei.services.delivery import Delivery
 
 
-def online_response(delivery: Delivery, lite: Narration | None = None) -> dict[str, Any]:
+def online_response(delivery: Delivery, lite: NarrationResponse | None = None) -> dict[str, Any]:
     """`lite` is this request's own Lite response. A poll has none, and repeats the stored one."""
     answer, account, reply = delivery.answer, delivery.account, delivery.reply
     body: dict[str, Any] = {}

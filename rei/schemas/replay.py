@@ -13,13 +13,13 @@ from rei.domain.hand import ActionType, Phase
 from rei.domain.money import as_number
 from rei.domain.narration.branch import Branch, BranchChoice, BranchStop
 from rei.domain.narration.narrator import Briefing
-from rei.domain.narration.report import DecisionReview, Report
+from rei.domain.narration.report import DecisionReview, HandReport
 from rei.domain.plain import plain, plain_figures
 from rei.domain.policy.model import Policy
 from rei.domain.readers.fields import Amount
 from rei.schemas.facts import KnownFacts
 from rei.schemas.hands import HeroQuery, Number, ReplayTape
-from rei.schemas.narration import Advice, Narration, NarrationOptions, ViewOptions
+from rei.schemas.narration import Advice, NarrationOptions, NarrationResponse, ViewOptions
 
 MAX_FOLLOWING_ACTIONS = 24
 
@@ -58,7 +58,7 @@ class BranchStepRequest(BranchRequest, ViewOptions):
     at: int | None = Field(None, ge=0, description="A step of its tape. The last by default.")
 
 
-class StepNarration(Narration):
+class StepNarration(NarrationResponse):
     step: int
 
 
@@ -142,13 +142,13 @@ class ReportDecision(CamelSchema):
         )
 
 
-class ReportNarration(Narration):
+class ReportNarration(NarrationResponse):
     key_step: int | None = Field(description="The step of the decision that mattered.")
     streets: list[ReportStreet]
     decisions: list[ReportDecision]
 
     @classmethod
-    def of_report(cls, report: Report, log_id: UUID | None) -> Self:
+    def of_report(cls, report: HandReport, log_id: UUID | None) -> Self:
         return cls.of(
             report.briefing,
             id=log_id,
@@ -158,7 +158,9 @@ class ReportNarration(Narration):
         )
 
 
-class PolledNarration(RootModel[Narration | StepNarration | BranchNarration | ReportNarration]):
+class PolledNarration(
+    RootModel[NarrationResponse | StepNarration | BranchNarration | ReportNarration]
+):
     """Whichever shape the first response had."""
 
 

@@ -6,7 +6,7 @@ from django.utils import timezone
 from agl.core import players
 from agl.core.models import Game, Player
 from rei.domain.online import billing
-from rei.models import Account, CreditEntry
+from rei.models import Account, CreditEntry, CreditReason
 
 
 def lock(game: Game, player_id: str) -> Account:
@@ -34,7 +34,7 @@ def standing(game: Game, player_id: str) -> Account:
 
 def post(
     account: Account,
-    reason: CreditEntry.Reason,
+    reason: CreditReason,
     *,
     monthly: int = 0,
     purchased: int = 0,
@@ -71,7 +71,7 @@ def top_up(account: Account) -> None:
     owed = account.plan.monthly_credits - account.granted_this_period
     if owed > 0:
         account.granted_this_period += owed
-        post(account, CreditEntry.Reason.GRANT, monthly=owed, note=account.plan.name)
+        post(account, CreditReason.GRANT, monthly=owed, note=account.plan.name)
     else:
         account.save()
 
@@ -85,6 +85,6 @@ def _close_period(account: Account) -> None:
     if account.plan is None:
         account.billing_anchor = None
     if account.monthly:
-        post(account, CreditEntry.Reason.EXPIRY, monthly=-account.monthly)
+        post(account, CreditReason.EXPIRY, monthly=-account.monthly)
     else:
         account.save()

@@ -12,10 +12,8 @@ from agl.core import players
 from agl.core.erasure import BATCH_SIZE
 from agl.core.models import Game, Player
 from rei.domain.online.billing import Item
-from rei.models import Account, CreditEntry
+from rei.models import Account, CreditEntry, CreditReason
 from rei.services import accounts
-
-Reason = CreditEntry.Reason
 
 MAX_AMOUNT = 1_000_000
 
@@ -28,8 +26,8 @@ class NotEnoughCredits(Exception):
 def purchase(game: Game, player_id: str, amount: int, reference: str) -> CreditEntry:
     """A repeated reference gives the first entry, and changes nothing."""
     account = accounts.lock(game, player_id)
-    return _with_reference(account, Reason.PURCHASE, reference).first() or accounts.post(
-        account, Reason.PURCHASE, purchased=amount, reference=reference
+    return _with_reference(account, CreditReason.PURCHASE, reference).first() or accounts.post(
+        account, CreditReason.PURCHASE, purchased=amount, reference=reference
     )
 
 
@@ -39,11 +37,11 @@ def adjust(player: Player, amount: int, note: str) -> CreditEntry:
     account = accounts.lock(player.game, player.external_id)
     if account.purchased + amount < 0:
         raise NotEnoughCredits(f"The player has only {account.purchased:,} purchased credits.")
-    return accounts.post(account, Reason.ADJUSTMENT, purchased=amount, note=note)
+    return accounts.post(account, CreditReason.ADJUSTMENT, purchased=amount, note=note)
 
 
 def has_paid(account: Account, topic: str) -> bool:
-    return _with_reference(account, Reason.SPEND, topic).exists()
+    return _with_reference(account, CreditReason.SPEND, topic).exists()
 
 
 def spend(account: Account, item: Item, price: int, topic: str) -> int:
@@ -58,7 +56,7 @@ def spend(account: Account, item: Item, price: int, topic: str) -> int:
     monthly = min(price, account.monthly)
     accounts.post(
         account,
-        Reason.SPEND,
+        CreditReason.SPEND,
         monthly=-monthly,
         purchased=monthly - price,
         item=item,
@@ -69,7 +67,7 @@ def spend(account: Account, item: Item, price: int, topic: str) -> int:
 
 def spent_by_day(first: date, last: date, game: Game | None = None) -> dict[date, int]:
     """From `first` to `last` inclusive, each in its game's time zone."""
-    spends = CreditEntry.objects.filter(reason=Reason.SPEND, date__range=(first, last))
+    spends = CreditEntry.objects.filter(reason=CreditReason.SPEND, date__range=(first, last))
     spends = spends.filter(game__in=[game] if game else Game.objects.all())
     days = spends.values_list("date").annotate(spent=-Sum(F("monthly") + F("purchased")))
     return dict(days.order_by("date"))
@@ -98,12 +96,14 @@ def export(player: Player) -> dict[str, Any]:
 
 
 def keep_anonymous_totals(player: Player) -> bool:
-    spends = player.credit_entries.filter(reason=Reason.SPEND).values("pk")[:BATCH_SIZE]
+    spends = player.credit_entries.filter(reason=CreditReason.SPEND).values("pk")[:BATCH_SIZE]
     batch = CreditEntry.objects.filter(pk__in=spends)
     return batch.update(player=None, reference="", monthly_after=0, purchased_after=0) > 0
 
 
-def _with_reference(account: Account, reason: Reason, reference: str) -> QuerySet[CreditEntry]:
+def _with_reference(
+    account: Account, reason: CreditReason, reference: str
+) -> QuerySet[CreditEntry]:
     # The exclusion repeats the index's condition, without which SQLite will not use it.
     referenced = CreditEntry.objects.exclude(reference="")
     return referenced.filter(player=account.player, reason=reason, reference=reference)

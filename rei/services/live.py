@@ -18,7 +18,7 @@ from rei.domain.narration.live import narrate_live
 from rei.domain.narration.memory import Memory, Stamp, observe
 from rei.domain.narration.moments import View
 from rei.domain.narration.narrator import Briefing
-from rei.models import LiveSession, Narration
+from rei.models import LiveSession, NarrationKind
 from rei.resources import narrator_for, policy
 from rei.services import mood, preferences, seats
 from rei.services.narrations import LogEntry, Logged
@@ -43,7 +43,7 @@ class LiveRequest:
 
 
 def narrate(game: Game, request: LiveRequest) -> Logged[Briefing]:
-    entry = LogEntry(game, Narration.Kind(request.spot.mode), live_hand_id=request.hand_id)
+    entry = LogEntry(game, NarrationKind(request.spot.mode), live_hand_id=request.hand_id)
     is_live, player = request.spot.mode is Mode.LIVE, None
     if request.player_id is not None:
         if is_live and request.view is View.KEY:

@@ -12,7 +12,7 @@ from agl.core import usage
 from agl.core.models import Feature, Game, Player
 from rei.domain.narration.narrator import Briefing, Tier
 from rei.domain.plain import plain_figures
-from rei.models import Hand, Narration
+from rei.models import Hand, Narration, NarrationKind
 
 T = TypeVar("T")
 
@@ -32,7 +32,7 @@ class LogEntry:
     """Where a narration belongs. Make it first: it also times the work."""
 
     game: Game
-    kind: Narration.Kind
+    kind: NarrationKind
     hand: Hand | None = None
     live_hand_id: str | None = None
     started_ns: int = field(default_factory=time.perf_counter_ns)

@@ -20,11 +20,11 @@ from rei import tasks
 from rei.domain.narration.branch import Branch
 from rei.domain.narration.moments import StatusTag
 from rei.domain.online.billing import Item
-from rei.domain.online.case import Case, NarrationResult, case_of
+from rei.domain.online.case import NarrationResult, OnlineCase, case_of
 from rei.domain.online.digests import deal_of, digest
 from rei.domain.online.faults import DowngradeReason
 from rei.domain.online.student import Student
-from rei.models import Account, CreditEntry, Hand, OnlineAnswer
+from rei.models import Account, CreditEntry, CreditReason, Hand, OnlineAnswer
 from rei.services import accounts, credits, delivery, preferences
 from rei.services.delivery import Delivery
 
@@ -69,7 +69,7 @@ def start(request: OnlineRequest) -> Delivery:
         return delivery.deliver(answer, account, collect=request.collect)
 
 
-def _throttled(request: OnlineRequest, case: Case, account: Account) -> Delivery:
+def _throttled(request: OnlineRequest, case: OnlineCase, account: Account) -> Delivery:
     """A client that repeats its request gets the answer that the first one started."""
     version = _version(case, preferences.student(account.player, apart_from_deal=""))
     started = account.player.rei_answers.filter(topic=_topic(request, case), version=version)
@@ -78,18 +78,18 @@ def _throttled(request: OnlineRequest, case: Case, account: Account) -> Delivery
     return Delivery(account, DowngradeReason.NOT_SPOKEN)
 
 
-def _topic(request: OnlineRequest, case: Case) -> str:
+def _topic(request: OnlineRequest, case: OnlineCase) -> str:
     fingerprint = request.hand and request.hand.fingerprint
     return digest(fingerprint, request.place, case.item, case.briefing.view)
 
 
-def _version(case: Case, student: Student) -> str:
+def _version(case: OnlineCase, student: Student) -> str:
     """Mistakes are left out, so that a step keeps its words when the player comes back to it."""
     return digest(case.document, case.briefing.locale, student.goals, student.style, student.level)
 
 
 def _create_answer(
-    request: OnlineRequest, case: Case, account: Account
+    request: OnlineRequest, case: OnlineCase, account: Account
 ) -> OnlineAnswer | DowngradeReason:
     plan, player = account.plan, account.player
     if plan is None:
@@ -142,7 +142,7 @@ def _waiting(player: Player) -> QuerySet[OnlineAnswer]:
         reply__isnull=True, created_at__gt=timezone.now() - timedelta(hours=1)
     )
     paid = CreditEntry.objects.exclude(reference="").filter(
-        player=player, reason=CreditEntry.Reason.SPEND, reference=OuterRef("topic")
+        player=player, reason=CreditReason.SPEND, reference=OuterRef("topic")
     )
     return undelivered.filter(
         is_coming | (Q(job__status=Job.Status.DONE) & is_ready), ~Exists(paid)

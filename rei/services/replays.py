@@ -13,9 +13,9 @@ from rei.domain.narration.branch import Branch, BranchChoice, branch_off, play_b
 from rei.domain.narration.moments import View
 from rei.domain.narration.narrator import Briefing
 from rei.domain.narration.replay import Replay
-from rei.domain.narration.report import Report, report_on
+from rei.domain.narration.report import HandReport, report_on
 from rei.domain.online.digests import deal_of
-from rei.models import Hand, Narration
+from rei.models import Hand, NarrationKind
 from rei.resources import narrator_for
 from rei.services import preferences, seats
 from rei.services.narrations import LogEntry, Logged
@@ -37,7 +37,7 @@ class Viewing:
 
 
 def narrate_step(viewing: Viewing, step: int, view: View = View.KEY) -> Logged[Briefing]:
-    entry = LogEntry(viewing.game, Narration.Kind.REPLAY, viewing.hand)
+    entry = LogEntry(viewing.game, NarrationKind.REPLAY, viewing.hand)
     briefing = _narrate(viewing, viewing.replay(), step, view)
     _note_mistakes(viewing, [briefing.decision] if briefing.decision else [])
     return Logged(briefing, entry.log(briefing, viewing.player, step=step))
@@ -47,7 +47,7 @@ def explore_branch(
     viewing: Viewing, step: int, choices: Sequence[BranchChoice], *, deal: bool = False
 ) -> Logged[Branch]:
     """Raises `HandError` at the first choice that is not legal."""
-    entry = LogEntry(viewing.game, Narration.Kind.BRANCH, viewing.hand)
+    entry = LogEntry(viewing.game, NarrationKind.BRANCH, viewing.hand)
     narrator, spec = narrator_for(viewing.locale), viewing.hand.to_spec()
     branch = branch_off(narrator, spec, viewing.replay(), step, choices, deal=deal)
     return Logged(branch, entry.log(branch.briefing, viewing.player, step=branch.step))
@@ -63,13 +63,13 @@ def replay_branch(
 def narrate_branch_step(
     viewing: Viewing, branch: Replay, step: int, view: View
 ) -> Logged[Briefing]:
-    entry = LogEntry(viewing.game, Narration.Kind.BRANCH, viewing.hand)
+    entry = LogEntry(viewing.game, NarrationKind.BRANCH, viewing.hand)
     briefing = _narrate(viewing, branch, step, view)
     return Logged(briefing, entry.log(briefing, viewing.player, step=step))
 
 
-def write_report(viewing: Viewing) -> Logged[Report]:
-    entry = LogEntry(viewing.game, Narration.Kind.REPORT, viewing.hand)
+def write_report(viewing: Viewing) -> Logged[HandReport]:
+    entry = LogEntry(viewing.game, NarrationKind.REPORT, viewing.hand)
     report = report_on(narrator_for(viewing.locale), viewing.replay())
     _note_mistakes(viewing, [review.decision for review in report.reviews])
     return Logged(report, entry.log(report.briefing, viewing.player))

@@ -16,10 +16,11 @@ from rei.domain.readers import ReadHand, read_hands
 from rei.domain.readers.spec_json import spec_from_json
 
 SOLVER = "solver/pokerbench.jsonl"
-PLURIBUS = "hands/pluribus-training"
-KEPT_BACK_FLOPS = 3
+TRAINING_HANDS = "hands/pluribus-training"
+KEPT_BACK_HANDS = "hands/phh/pluribus"
+# Of the flops in the order of their hashes. The first three served to choose the thresholds.
+KEPT_BACK_FLOPS = slice(3, 6)
 KEPT_BACK_PREFLOP = 4  # one row in this many
-KEPT_BACK_HANDS = 8
 
 Option = tuple[ActionType, float | None]  # with the amount that a bet or raise goes to
 
@@ -33,21 +34,11 @@ class SolverRow:
     is_kept_back: bool
 
 
-@dataclass(frozen=True, slots=True)
-class PlayedHand:
-    hand: ReadHand
-    is_kept_back: bool
-
-    @property
-    def holes(self) -> dict[int, Cards]:
-        return {seat.chair: seat.hole for seat in self.hand.spec.seats}
-
-
 def solver_rows(corpora: Path) -> Iterator[SolverRow]:
     """Whole flops are kept back, chosen by a hash."""
     rows = [json.loads(line) for line in (corpora / SOLVER).read_text("utf-8").splitlines()]
     flops = {_flop(row) for row in rows} - {""}
-    kept_back = sorted(flops, key=_hash)[:KEPT_BACK_FLOPS]
+    kept_back = sorted(flops, key=_hash)[KEPT_BACK_FLOPS]
     for row in rows:
         try:
             spec = spec_from_json(row["hand"])
@@ -61,13 +52,14 @@ def solver_rows(corpora: Path) -> Iterator[SolverRow]:
             yield SolverRow(spec, spot, _option(row["best"]), options, is_kept_back)
 
 
-def played_hands(corpora: Path) -> Iterator[PlayedHand]:
-    """The same cards were dealt at several tables, so hands are kept back by their deal."""
-    for path in sorted((corpora / PLURIBUS).glob("*.phhs")):
-        for hand in read_hands(path.read_text("utf-8")):
-            if isinstance(hand, ReadHand):
-                deal = " ".join(sorted(str(card) for s in hand.spec.seats for card in s.hole))
-                yield PlayedHand(hand, _hash(deal) % KEPT_BACK_HANDS == 0)
+def played_hands(folder: Path) -> Iterator[ReadHand]:
+    for path in sorted(folder.glob("*.phh*")):
+        hands = read_hands(path.read_text("utf-8"))
+        yield from (hand for hand in hands if isinstance(hand, ReadHand))
+
+
+def holes_of(hand: ReadHand) -> dict[int, Cards]:
+    return {seat.chair: seat.hole for seat in hand.spec.seats}
 
 
 def _flop(row: dict[str, Any]) -> str:

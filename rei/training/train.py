@@ -19,11 +19,12 @@ from rei.domain.policy.line import BettingTurn, Choice
 from rei.domain.policy.model import Policy
 from rei.domain.policy.network import penalties
 from rei.domain.policy.showdown import count_matchups
-from rei.training.corpus import PlayedHand, SolverRow
+from rei.domain.readers import ReadHand
+from rei.training.corpus import SolverRow, holes_of
 from rei.training.fitting import Recipe, fit
 
 ROUNDS = 3
-PREFLOP = Recipe(hidden=(64, 48), epochs=40, dropout=0.05, decay=0.05, solver_weight=10)
+PREFLOP = Recipe(hidden=(64, 48), epochs=20, dropout=0.15, decay=0.2, solver_weight=10)
 POSTFLOP = Recipe(hidden=(96, 48), epochs=40, dropout=0.15, decay=0.2, solver_weight=3)
 
 
@@ -35,10 +36,13 @@ class TrainingDecision:
 
 
 def train(
-    rows: Iterable[SolverRow], hands: Iterable[PlayedHand], tell: Callable[[str], None]
+    rows: Iterable[SolverRow],
+    hands: Iterable[ReadHand],
+    tell: Callable[[str], None],
+    matchups: Floats | None = None,
 ) -> Policy:
     examples = [*_solved(rows), *_played(hands)]
-    policy = Policy(count_matchups())
+    policy = Policy(count_matchups() if matchups is None else matchups)
     for street, recipe in (("preflop", PREFLOP), ("postflop", POSTFLOP)):
         some = [each for each in examples if bool(each.turns[-1].board) == (street == "postflop")]
         weights = np.array([recipe.solver_weight if each.by_solver else 1.0 for each in some])
@@ -61,14 +65,14 @@ def _solved(rows: Iterable[SolverRow]) -> Iterator[TrainingDecision]:
             )
 
 
-def _played(hands: Iterable[PlayedHand]) -> Iterator[TrainingDecision]:
+def _played(hands: Iterable[ReadHand]) -> Iterator[TrainingDecision]:
     for played in hands:
-        spots = Replay.of(played.hand.tape, None).spots
+        spots = Replay.of(played.tape, None).spots
         line = line_seen(next(spot for spot in reversed(spots) if spot.last_move))
         for count, turn in enumerate(line.turns if line else (), 1):
             if line and (turn.features.owes or turn.choices != (Choice.FOLD,)):
                 yield TrainingDecision(
-                    line.turns[:count], played.holes[turn.chair], by_solver=False
+                    line.turns[:count], holes_of(played)[turn.chair], by_solver=False
                 )
 
 

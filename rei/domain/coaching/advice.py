@@ -16,7 +16,7 @@ from rei.domain.policy.line import LARGEST_LEARNED, RAISES, BettingLine, Choice
 from rei.domain.policy.model import Policy
 
 # An action with a smaller share of the mix than this is a mistake.
-PLAYABLE = 0.075
+PLAYABLE = 0.09
 # How far equity may stray from the price before that alone rules out a call or a fold: with no
 # betting to come, for each pot (up to one) still to be bet, and for each player yet to act.
 PRICE_MARGIN, MARGIN_PER_POT, MARGIN_PER_PLAYER = 0.2, 0.15, 0.05

@@ -9,6 +9,9 @@ from rei.domain.policy.history import line_assumed, line_seen
 from rei.domain.policy.line import BettingLine
 from rei.domain.policy.model import Policy
 
+# Far above real hands. Each turn looks back over all before it, so more would be slow.
+MAX_MOVES = 80
+
 Grid = tuple[tuple[float, ...], ...]
 
 
@@ -16,7 +19,7 @@ def line_of(spot: Spot) -> BettingLine | None:
     """None once the betting is over, and where too little is known to stand in for it."""
     if spot.is_over or not spot.table.bb or len(spot.board) != BOARD_SIZES[spot.street]:
         return None
-    if spot.players_active == 1 or spot.runs > 1:
+    if spot.players_active == 1 or spot.runs > 1 or len(spot.moves) > MAX_MOVES:
         return None
     hero = spot.contender
     return line_seen(spot) or (line_assumed(spot, hero.chair) if hero else None)

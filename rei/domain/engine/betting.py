@@ -8,7 +8,7 @@ from typing import Any, cast
 import pokerkit
 
 from rei.domain.engine.players import SeatedPlayer
-from rei.domain.hand import Action, ActionType, HandSpec, Phase, Post, PostType
+from rei.domain.hand import ActionType, HandAction, HandSpec, Phase, Post, PostType
 from rei.domain.money import ZERO, Chips, format_chips
 from rei.domain.tape import Legal
 
@@ -71,7 +71,7 @@ class Betting:
             all_in=least is not None or call == player.behind,
         )
 
-    def take(self, player: SeatedPlayer, action: Action, legal: Legal) -> ActionType | None:
+    def take(self, player: SeatedPlayer, action: HandAction, legal: Legal) -> ActionType | None:
         """Play the action and say what it amounts to, or None if it is not legal."""
         is_turn = player is self.actor
         if action.type is ActionType.FOLD:
@@ -118,7 +118,7 @@ class Betting:
     def _is_opened(self) -> bool:
         return bool(self._highest_bet or any(self._rules.bets))
 
-    def _amount_meant(self, player: SeatedPlayer, action: Action, legal: Legal) -> Chips | None:
+    def _amount_meant(self, player: SeatedPlayer, action: HandAction, legal: Legal) -> Chips | None:
         stated, call_to = action.amount_to, player.bet + legal.call
         match action.type:
             case ActionType.CHECK if legal.check and stated in (None, ZERO, player.bet):

@@ -8,7 +8,7 @@ from rei.domain.engine.betting import Betting
 from rei.domain.engine.checks import check_deal
 from rei.domain.engine.players import SeatedPlayer, seat_players
 from rei.domain.engine.pots import gather_pots, settle
-from rei.domain.hand import BOARD_SIZES, Action, ActionType, HandError, HandSpec, Phase
+from rei.domain.hand import BOARD_SIZES, ActionType, HandAction, HandError, HandSpec, Phase
 from rei.domain.money import ZERO, format_chips
 from rei.domain.tape import (
     ActionPrompt,
@@ -60,7 +60,7 @@ class _Dealer:
         return [player for player in self.players if not player.folded]
 
     @property
-    def next_action(self) -> Action | None:
+    def next_action(self) -> HandAction | None:
         actions = self.spec.actions
         return actions[self.action_index] if self.action_index < len(actions) else None
 
@@ -224,7 +224,7 @@ class _Dealer:
     def _emit(self, kind: type[HandEvent], **fields: Any) -> None:
         self.events.append(kind(len(self.events), self._state(), **fields))
 
-    def _refusal(self, action: Action, player: SeatedPlayer, legal: Legal) -> HandError:
+    def _refusal(self, action: HandAction, player: SeatedPlayer, legal: Legal) -> HandError:
         if action.phase is not self.phase:
             code, fault = (
                 "phase_mismatch",

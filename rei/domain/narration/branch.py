@@ -7,7 +7,7 @@ from enum import StrEnum
 from rei.domain.engine import play
 from rei.domain.facts import betting
 from rei.domain.facts.spot import Move, Spot
-from rei.domain.hand import Action, ActionType, HandError, HandSpec, Phase
+from rei.domain.hand import ActionType, HandAction, HandError, HandSpec, Phase
 from rei.domain.money import Chips, format_net
 from rei.domain.narration.moments import StatusTag
 from rei.domain.narration.narrator import Briefing, Narrator, Remark
@@ -147,7 +147,7 @@ def _action_at(tape: Tape, step: int) -> ActionResult:
     raise HandError("not_an_action", detail, "step")
 
 
-def _play_on(spec: HandSpec, actions: list[Action], choices: Sequence[BranchChoice]) -> Tape:
+def _play_on(spec: HandSpec, actions: list[HandAction], choices: Sequence[BranchChoice]) -> Tape:
     tape = play(spec.with_actions(actions))
     for place, choice in enumerate(choices):
         attr, prompt = f"actions.{place - 1}" if place else "action", tape.events[-1]
@@ -156,7 +156,7 @@ def _play_on(spec: HandSpec, actions: list[Action], choices: Sequence[BranchChoi
             raise HandError("no_action_expected", detail, attr)
         chair = prompt.chair if choice.chair is None else choice.chair
         phase = choice.phase or prompt.state.phase
-        actions.append(Action(phase, chair, choice.type, choice.amount_to))
+        actions.append(HandAction(phase, chair, choice.type, choice.amount_to))
         try:
             tape = play(spec.with_actions(actions))
         except HandError as error:

@@ -33,13 +33,13 @@ class DecisionReview:
 
 
 @dataclass(frozen=True, slots=True)
-class Report:
+class HandReport:
     briefing: Briefing
     streets: tuple[StreetSummary, ...]
     reviews: tuple[DecisionReview, ...]
 
 
-def report_on(narrator: Narrator, replay: Replay) -> Report:
+def report_on(narrator: Narrator, replay: Replay) -> HandReport:
     last = len(replay.spots) - 1
     decisions = replay.decisions(narrator.policy)
     key, end = key_decision(decisions), narrator.assess(replay.spots[last])
@@ -75,7 +75,7 @@ def report_on(narrator: Narrator, replay: Replay) -> Report:
         for each in decisions
         if each.before and each.step
     ]
-    return Report(briefing, tuple(streets), tuple(reviews))
+    return HandReport(briefing, tuple(streets), tuple(reviews))
 
 
 def _street(narrator: Narrator, spot: Spot, step: int) -> StreetSummary:

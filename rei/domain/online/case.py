@@ -17,14 +17,14 @@ from rei.domain.facts.spot import Move, Spot, SpotPlayer
 from rei.domain.narration.branch import ActionSummary, Branch
 from rei.domain.narration.moments import View
 from rei.domain.narration.narrator import Briefing
-from rei.domain.narration.report import Report
+from rei.domain.narration.report import HandReport
 from rei.domain.narration.wording import cards, figure, percent
 from rei.domain.online.billing import Item
 from rei.domain.online.evidence import Figure, Measure, ReplyEvidence, SpotFacts, evidence_of
 from rei.domain.plain import plain
 
 Document = dict[str, Any]
-NarrationResult = Briefing | Report | Branch
+NarrationResult = Briefing | HandReport | Branch
 
 _SHARES = {
     *("potOdds", "betToPot", "handsBeaten", "hitNextCard", "hitByRiver", "equity"),
@@ -42,7 +42,7 @@ _UNTOLD = {
 
 
 @dataclass(frozen=True, slots=True)
-class Case:
+class OnlineCase:
     item: Item
     briefing: Briefing
     document: Document
@@ -50,9 +50,9 @@ class Case:
     depth: int = 0
 
 
-def case_of(told: NarrationResult) -> Case:
+def case_of(told: NarrationResult) -> OnlineCase:
     match told:
-        case Report():
+        case HandReport():
             return _report(told)
         case Branch():
             return _branch(told)
@@ -62,10 +62,10 @@ def case_of(told: NarrationResult) -> Case:
         label = "decisionThatMattered" if told.spot.is_over else "decisionJustMade"
         document[label] = _decision(told.decision, told.spot)
     decisions = [told.decision] if told.decision else []
-    return Case(item, told, document, _evidence([told], decisions))
+    return OnlineCase(item, told, document, _evidence([told], decisions))
 
 
-def _report(report: Report) -> Case:
+def _report(report: HandReport) -> OnlineCase:
     end, decisions = report.briefing, [review.decision for review in report.reviews]
     document = {
         "end": _scene(end),
@@ -78,10 +78,10 @@ def _report(report: Report) -> Case:
     pots = [(Measure.POT, street.pot) for street in report.streets]
     doubts = sum(each.grade is Grade.QUESTIONABLE for each in decisions)
     counts = [(Measure.TALLY, len(decisions)), (Measure.TALLY, doubts)]
-    return Case(Item.REPORT, end, document, _evidence([end], decisions, *pots, *counts))
+    return OnlineCase(Item.REPORT, end, document, _evidence([end], decisions, *pots, *counts))
 
 
-def _branch(branch: Branch) -> Case:
+def _branch(branch: Branch) -> OnlineCase:
     before, after = branch.briefing, branch.steps[-1]
     document = {
         "before": _scene(before),
@@ -95,7 +95,7 @@ def _branch(branch: Branch) -> Case:
     lines = [*_line(branch.real), *_line(branch.alternative), (Measure.POT, branch.tape.total_pot)]
     decisions = [before.decision] if before.decision else []
     evidence = _evidence([before, branch.steps[0], after], decisions, *lines)
-    return Case(Item.BRANCH, before, document, evidence, branch.depth)
+    return OnlineCase(Item.BRANCH, before, document, evidence, branch.depth)
 
 
 def _evidence(briefings: list[Briefing], decisions: list[Decision], *more: Figure) -> ReplyEvidence:
@@ -107,7 +107,8 @@ def _evidence(briefings: list[Briefing], decisions: list[Decision], *more: Figur
             sightings.append(SpotFacts(before.spot, before.facts, before.recommendation))
             figures.append((Measure.BIG_BLINDS, decision.cost))
             figures.append((Measure.FOLDS_NEEDED, betting.folds_needed(before.spot, decision.move)))
-    return evidence_of(sightings, figures)
+    mistakes = [each.move for each in decisions if each.grade is Grade.QUESTIONABLE]
+    return evidence_of(sightings, figures, mistakes)
 
 
 def _line(line: ActionSummary) -> Iterator[Figure]:

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 
 from rei.domain.cards import Cards
-from rei.domain.coaching.advice import Recommendation
+from rei.domain.coaching.advice import PLAYABLE, Recommendation
 from rei.domain.facts import betting
 from rei.domain.facts.sheet import Facts
 from rei.domain.facts.spot import Mode, Move, Spot
-from rei.domain.hand import Phase
+from rei.domain.hand import ActionType, Phase
 from rei.domain.money import Chips
 from rei.domain.online.hand_names import HandName, HandNames, names_of, names_on, possible_on
 
@@ -24,6 +24,7 @@ class Measure(StrEnum):
     BIG_BLINDS = auto()
     PRICE = auto()
     EQUITY = auto()
+    RANGE_EQUITY = auto()
     CHANCE = auto()
     FREQUENCY = auto()
     FOLDS_NEEDED = auto()
@@ -69,13 +70,18 @@ class ReplyEvidence:
     possible_soon: HandNames  # with the next card
     may_have_won: bool
     may_have_lost: bool
+    # Actions that are a mistake, or the recommendation, at every turn in view. BET covers raises.
+    unplayable: tuple[ActionType, ...] = ()
+    blameless: tuple[ActionType, ...] = ()
 
     @property
     def cards(self) -> Cards:
         return sum(self.shown, self.hole + self.board)
 
 
-def evidence_of(sightings: Sequence[SpotFacts], more: Iterable[Figure] = ()) -> ReplyEvidence:
+def evidence_of(
+    sightings: Sequence[SpotFacts], more: Iterable[Figure] = (), mistakes: Iterable[Move] = ()
+) -> ReplyEvidence:
     """The first sighting is the one being narrated. The others are quoted from."""
     spots = [sighting.spot for sighting in sightings]
     first, boards = spots[0], {spot.board for spot in spots}
@@ -85,6 +91,14 @@ def evidence_of(sightings: Sequence[SpotFacts], more: Iterable[Figure] = ()) -> 
     if first.is_over:  # a summary may speak of any street
         boards |= earlier - {()}
     held = [names_of(hole, board) if hole else frozenset() for board in boards]
+    advice = [sighting.recommendation for sighting in sightings if sighting.recommendation]
+    options = [
+        (_kind(action), best, share) for best in advice for action, share in best.mix.items()
+    ]
+    offered = {action for action, _, _ in options}
+    playable = {action for action, _, share in options if share >= PLAYABLE}
+    doubtful = {action for action, best, _ in options if action is not _kind(best.type)}
+    doubtful |= {_kind(move.type) for move in mistakes}
     return ReplyEvidence(
         is_live=first.mode is Mode.LIVE,
         hole=hole,
@@ -102,7 +116,13 @@ def evidence_of(sightings: Sequence[SpotFacts], more: Iterable[Figure] = ()) -> 
         possible_soon=_union(_possible(spot, more_cards=1) for spot in spots),
         may_have_won=any(_may_have(spot, won=True) for spot in spots),
         may_have_lost=any(_may_have(spot, won=False) for spot in spots),
+        unplayable=tuple(sorted(offered - playable)),
+        blameless=tuple(sorted(offered - doubtful)),
     )
+
+
+def _kind(action: ActionType) -> ActionType:
+    return ActionType.BET if action is ActionType.RAISE else action
 
 
 def _union(groups: Iterable[HandNames]) -> HandNames:
@@ -195,7 +215,7 @@ def _hero(spot: Spot, facts: Facts) -> Iterator[Figure]:
     yield Measure.OUTS, facts.outs
     yield Measure.CARDS, facts.outs
     yield Measure.EQUITY, facts.equity
-    yield Measure.EQUITY, facts.range_equity
+    yield Measure.RANGE_EQUITY, facts.range_equity
     yield Measure.CHANCE, facts.hands_beaten
     yield Measure.CHANCE, facts.hit_next_card
     yield Measure.CHANCE, facts.hit_by_river

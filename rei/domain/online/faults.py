@@ -12,6 +12,7 @@ class FaultReason(StrEnum):
     GUARANTEE = "guarantee"
     REAL_MONEY = "real_money"
     LIVE_ADVICE = "live_advice"
+    ADVICE = "wrong_advice"
     TOO_LONG = "too_long"
     LANGUAGE = "wrong_language"
     MALFORMED = "malformed"

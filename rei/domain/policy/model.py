@@ -107,7 +107,7 @@ def _ranges(policy: Policy, turns: tuple[BettingTurn, ...]) -> Ranges:
 def _strengths(policy: Policy, board: Cards) -> Floats:
     """Each combo's equity against any hand."""
     if not board:
-        return preflop_equities(policy.matchups, [ANY_HAND]).take(combos.CELLS)
+        return np.asarray(preflop_equities(policy.matchups, [ANY_HAND])[combos.CELLS])
     river = standings_by_river(board)
     return river.mean(river.share_beaten(ANY_HAND))
 

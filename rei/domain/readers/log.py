@@ -3,7 +3,16 @@
 from dataclasses import dataclass, field
 
 from rei.domain.cards import Cards
-from rei.domain.hand import MAX_SEATS, Action, ActionType, HandError, Phase, Post, PostType, Table
+from rei.domain.hand import (
+    MAX_SEATS,
+    ActionType,
+    HandAction,
+    HandError,
+    Phase,
+    Post,
+    PostType,
+    Table,
+)
 from rei.domain.money import ZERO, Chips
 from rei.domain.readers.records import MAX_NAME_LENGTH
 
@@ -43,7 +52,7 @@ class HandLog:
     button: int | None = None
     entries: dict[str, SeatRecord] = field(default_factory=dict)
     posts: list[Post] = field(default_factory=list)
-    actions: list[Action] = field(default_factory=list)
+    actions: list[HandAction] = field(default_factory=list)
     boards: dict[int, Cards] = field(default_factory=dict)  # by run
     house_chips: Chips = ZERO
     total_pot: Chips | None = None
@@ -93,7 +102,7 @@ class HandLog:
         self.post(entry, PostType.DEAD, max(amount - self.table.bb, ZERO))
 
     def act(self, entry: SeatRecord, kind: ActionType, amount_to: Chips | None = None) -> None:
-        self.actions.append(Action(self.phase, entry.chair, kind, amount_to))
+        self.actions.append(HandAction(self.phase, entry.chair, kind, amount_to))
         entry.takes_part = True
         entry.folded |= kind is ActionType.FOLD
         if amount_to is not None:

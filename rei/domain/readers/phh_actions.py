@@ -4,7 +4,7 @@ import re
 from decimal import ROUND_HALF_UP, Decimal
 
 from rei.domain.cards import Cards, parse_cards
-from rei.domain.hand import BOARD_SIZES, Action, ActionType, Post
+from rei.domain.hand import BOARD_SIZES, ActionType, HandAction, Post
 from rei.domain.money import CENT, MAX_CHIPS, ZERO, Chips
 
 _PHASES = {size: phase for phase, size in BOARD_SIZES.items()}
@@ -38,7 +38,7 @@ class ActionList:
         self.mucked: set[int] = set()
         self.boards: list[Cards] = [()]
         self.unknown_board_cards = 0
-        self.actions: list[Action] = []
+        self.actions: list[HandAction] = []
         for post in posts:
             paid = min(post.amount, self.behind[post.chair])
             self.behind[post.chair] -= paid
@@ -109,11 +109,11 @@ class ActionList:
         if (phase := _PHASES.get(len(self.boards[0]) + self.unknown_board_cards)) is None:
             raise ValueError("the board is not a flop, turn or river.")
         if amount_to is None:
-            self.actions.append(Action(phase, chair, kind))
+            self.actions.append(HandAction(phase, chair, kind))
             return
         # Rounding the hand's running total keeps an all-in equal to the rounded stack.
         earlier = self.stacks[chair] - self.behind[chair] - self.bets[chair]
         rounded = to_cents(earlier + amount_to) - to_cents(earlier)
-        self.actions.append(Action(phase, chair, kind, rounded))
+        self.actions.append(HandAction(phase, chair, kind, rounded))
         self.behind[chair] -= amount_to - self.bets[chair]
         self.bets[chair] = amount_to

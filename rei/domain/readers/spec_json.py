@@ -23,8 +23,8 @@ from rei.domain.hand import (
     MAX_ACTIONS,
     MAX_POSTS,
     MAX_SEATS,
-    Action,
     ActionType,
+    HandAction,
     HandError,
     HandSpec,
     Phase,
@@ -43,7 +43,7 @@ from rei.domain.readers.records import ReadHand, Rejection, Source
 _JSON_START = re.compile(r"\s*(?:\[\s*)?\{")
 _DEFAULTS = {
     part: [(field.name, field.default) for field in fields(part)]
-    for part in (HandSpec, Table, Seat, Post, Action, StatedResult, StatedNet)
+    for part in (HandSpec, Table, Seat, Post, HandAction, StatedResult, StatedNet)
 }
 
 
@@ -113,9 +113,9 @@ class ActionBody(_Body):
     type: Annotated[ActionType, BeforeValidator(_keyword)]
     amount_to: Amount | None = None
 
-    def to_action(self) -> Action:
+    def to_action(self) -> HandAction:
         # Clients that always send the field put a zero where there is nothing to say.
-        return Action(self.phase, self.chair, self.type, self.amount_to or None)
+        return HandAction(self.phase, self.chair, self.type, self.amount_to or None)
 
 
 class StraddleBody(_Body):

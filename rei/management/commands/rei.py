@@ -1,3 +1,4 @@
+import os
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from itertools import islice
@@ -17,6 +18,7 @@ from rei.domain.narration.bank import Locale
 from rei.domain.narration.replay import Replay
 from rei.domain.narration.wording import printable
 from rei.domain.readers import ReadHand, Rejection
+from rei.management import training
 from rei.resources import narrator_for
 from rei.schemas.hands import Owner
 from rei.schemas.reviews import PlayerReviewQuery
@@ -52,9 +54,29 @@ class Command(BaseCommand):
         review.add_argument("--locale", choices=LOCALES, help="for the names of leaks")
         review.add_argument("--encoding", help="such as cp932; detected by default")
 
+        for name, purpose in [
+            ("train", "Rebuild the shipped policy from the corpora."),
+            ("evaluate", "Measure the policy on kept-back data."),
+        ]:
+            actions.add_parser(name, help=purpose).add_argument(
+                "--corpora",
+                type=Path,
+                default=os.environ.get("AGL_CORPORA") or None,
+                metavar="FOLDER",
+                help="where the public corpora are (default: AGL_CORPORA)",
+            )
+
     def handle(self, *args: Any, **options: Any) -> None:
-        run = self._replay if options["action"] == "replay" else self._review
-        run(Console(file=self.stdout._out, highlight=False), options)
+        console = Console(file=self.stdout._out, highlight=False)
+        match options["action"]:
+            case "replay":
+                self._replay(console, options)
+            case "review":
+                self._review(console, options)
+            case "train":
+                training.rebuild(options["corpora"], console)
+            case "evaluate":
+                training.evaluate(options["corpora"], console)
 
     def _replay(self, console: Console, options: dict[str, Any]) -> None:
         hand = self._choose(options["file"], options["hand"], options["encoding"])

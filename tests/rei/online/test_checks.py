@@ -14,9 +14,11 @@ from rei.domain.online.checks.numerals import value_of
 from rei.domain.readers import read_hands
 from rei.domain.readers.spec_json import spec_from_json
 from rei.resources import lexicon
-from tests.rei.narration.builders import EN, ZH
+from tests.rei.narration.builders import EN, ZH, replay_of
 from tests.rei.online.builders import FLOP_DECISION, HAND
 from tests.support.corpora import corpus
+
+ACTS = ("actionPrompt", "actionResult")
 
 
 @cache
@@ -202,9 +204,11 @@ ADVICE = """
 """
 
 
-def test_a_recommended_action_is_caught_live_and_passes_in_a_replay():
+def test_a_recommended_action_is_caught_live_and_in_a_replay_only_if_it_is_a_mistake():
     assert misjudged(ADVICE, "live_advice", live=True) == {}
-    assert misjudged(ADVICE, None) == {}
+    in_a_replay = misjudged(ADVICE, None)
+    assert {faults[0].reason for faults in in_a_replay.values()} <= {"wrong_advice"}
+    assert len(in_a_replay) < ADVICE.count("|") / 2
 
 
 def test_at_the_end_a_line_may_use_the_cards_shown_and_every_street():
@@ -231,6 +235,66 @@ def test_at_the_end_a_line_may_use_the_cards_shown_and_every_street():
 )
 def test_numbers_are_read_in_words_and_chinese_numerals(value, forms):
     assert {value_of(form, lexicon().numerals) for form in forms.split("|")} == {value}
+
+
+def judged(lines, hole, streets, step=-1):
+    replay = replay_of([(10_000, hole), 10_000, 10_000], streets, "Kh 8h 3c")
+    briefing = replay.narrate(EN, [s.seq for s in replay.tape.events if s.type in ACTS][step])
+    found = case_of(briefing).evidence
+    return {
+        next((fault.reason for fault in faults_in(line.strip(), found, lexicon())), None)
+        for line in lines.split("|")
+    }
+
+
+def test_advice_may_not_go_against_the_recommendation():
+    facing = "8s 8d", "0 raise 250, 1 fold, 2 call / 2 bet 200"
+    wrong = "I would fold. | Folding is best here. | An easy fold. | 建议弃牌。 | 弃牌才是对的。"
+    assert judged(wrong, *facing) == {"wrong_advice"}
+    true = (
+        "I would call. | Raising is good too. | Do not fold. | They should fold often."
+        "| If a heart comes, I would fold to a big bet. | Folding is a mistake. | 不应该弃牌。"
+    )
+    assert judged(true, *facing) == {None}
+
+
+def test_praise_and_blame_follow_the_grade():
+    folded = "0 raise 250, 1 fold, 2 call / 2 bet 2000, 0 fold"
+    praise, blame = "Good fold. | 弃牌是对的。", "That fold was a mistake. | 弃牌是个失误。"
+    assert (judged(praise, "Ks Kd", folded), judged(blame, "Ks Kd", folded)) == (
+        {"wrong_advice"},
+        {None},
+    )
+    assert (judged(praise, "6s 5d", folded), judged(blame, "6s 5d", folded)) == (
+        {None},
+        {"wrong_advice"},
+    )
+
+
+def test_a_coach_claims_no_authority():
+    lines = "The solver says call. | This is mathematically optimal. | 求解器证明该跟注。"
+    assert misjudged(lines, "guarantee") == {}
+
+
+def test_the_two_equities_are_not_taken_for_each_other():
+    [random], [ranged] = (evidence().figures[each] for each in ("equity", "range_equity"))
+    lines = "You have {0:.0%} against their range. | {1:.0%} against a random hand. | "
+    lines += "对上对手的范围，你的胜率约 {0:.0%}。"
+    assert misjudged(lines.format(ranged, random), None) == {}
+    assert misjudged(lines.format(random, ranged), "unsupported_number") == {}
+
+
+def test_the_model_is_told_the_recommendation_and_may_quote_a_mistakes_cost():
+    replay = replay_of(
+        [(10_000, "As Ah"), 10_000, 10_000], "0 raise 250, 1 raise 1000, 2 fold, 0 fold"
+    )
+    fold = replay.decisions(EN.policy)[-1]
+    prompt, case = (case_of(replay.narrate(EN, step)) for step in (fold.step - 1, fold.step))
+    assert prompt.document["now"]["recommendation"]["mix"]["FOLD"] == "0%"
+    assert prompt.document["now"]["facts"]["rangeEquity"].endswith("%")
+    cost = case.document["decisionJustMade"]["costInBigBlinds"]
+    assert faults_in(f"That cost about {cost} big blinds.", case.evidence, lexicon()) == []
+    assert faults_in("That cost about 47 big blinds.", case.evidence, lexicon())
 
 
 def test_few_of_lites_own_lines_over_real_hands_are_rejected():

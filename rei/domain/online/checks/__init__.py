@@ -2,6 +2,7 @@
 
 from rei.domain.narration.bank import Locale
 from rei.domain.online.checks.cards import check_cards
+from rei.domain.online.checks.coaching import check_coaching
 from rei.domain.online.checks.figures import check_figures
 from rei.domain.online.checks.hands import check_hands
 from rei.domain.online.checks.lexicon import CheckLexicon
@@ -19,6 +20,7 @@ def faults_in(line: str, evidence: ReplyEvidence, lexicon: CheckLexicon) -> list
         *card_faults,
         *check_hands(without_cards, evidence, lexicon),
         *check_figures(without_cards, evidence, lexicon),
+        *check_coaching(text, evidence, lexicon),
     ]
 
 

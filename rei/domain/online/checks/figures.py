@@ -9,8 +9,10 @@ from rei.domain.online.checks.numerals import value_of
 from rei.domain.online.evidence import CHIPS, Measure, ReplyEvidence
 from rei.domain.online.faults import Fault, FaultReason
 
+CHANCES = (Measure.EQUITY, Measure.RANGE_EQUITY, Measure.CHANCE)
 SHARES = (
-    *(Measure.PRICE, Measure.EQUITY, Measure.CHANCE, Measure.FREQUENCY),
+    *CHANCES,
+    *(Measure.PRICE, Measure.FREQUENCY),
     *(Measure.FOLDS_NEEDED, Measure.POT_SHARE, Measure.STACK_SHARE),
 )
 AMOUNTS = (*CHIPS, Measure.SPR, Measure.OUTS, Measure.OPPONENTS)
@@ -84,9 +86,7 @@ def _is_true(number: Number, evidence: ReplyEvidence) -> bool:
         return True
     for measure in measures:
         truths = list(evidence.figures.get(measure, ()))
-        if measure in (Measure.EQUITY, Measure.CHANCE) and mention.lexicon["losing"].search(
-            mention.before + mention.after
-        ):
+        if measure in CHANCES and mention.lexicon["losing"].search(mention.before + mention.after):
             truths += [1 - truth for truth in truths]
         if any(_fits(number, measure, truth, label is not None) for truth in truths):
             return True
