@@ -11,18 +11,23 @@ from agl.core.api.paging import page
 from agl.core.api.views import ApiView
 from companion import operations
 from companion.domain.reading import Reading
-from companion.models import AffectionEntry, Conversation
+from companion.models import AffectionEntry, Conversation, Memory
 from companion.schemas import (
     AffectionAnswer,
     AffectionHistoryEntry,
     AffectionQuery,
     LineRequest,
+    MemoryAnswer,
+    MemoryPage,
+    MemoryQuery,
+    MemoryRequest,
     MessageAnswer,
     MessageRequest,
     MisreadingReport,
     ReportReceipt,
 )
 from companion.services import characters, messages
+from companion.services.memory import forget, keeping, recall
 
 
 class Analysis(RootModel[Reading]):
@@ -82,3 +87,42 @@ class AffectionView(ApiView):
                 next=older,
             )
         )
+
+
+class MemoriesView(ApiView):
+    @extend_schema(parameters=query_parameters(MemoryQuery), responses=MemoryPage)
+    def get(self, request: Request, player_id: str) -> Response:
+        """What a character remembers of a player: newest first, or best first for a query."""
+        game, query = self.caller.game, self.query(MemoryQuery)
+        player_id = self.caller.player(player_id)
+        characters.get_persona(game, query.character)
+        conversation = Conversation.objects.filter(
+            player__game=game, player__external_id=player_id, character=query.character
+        ).first()
+        memories: list[Memory] = []
+        older = None
+        if conversation and query.query.strip():
+            memories = recall.search(conversation, recall.query_for(query.query), query.limit)
+        elif conversation:
+            memories, older = page(request, recall.current(conversation), query)
+        return Response(MemoryPage.model_validate({"results": memories, "next": older}))
+
+    @extend_schema(request=MemoryRequest, responses=MemoryAnswer)
+    def post(self, request: Request, player_id: str) -> Response:
+        """Give a character something to remember. The same text again returns the same memory."""
+        self.caller.require_server("add a memory")
+        body = self.body(MemoryRequest)
+        character = body.character or self.query(MemoryQuery).character
+        note = keeping.add_note(self.caller.game, player_id, character, body.text.strip())
+        return Response(MemoryAnswer.model_validate(note))
+
+
+class MemoryView(ApiView):
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, player_id: str, id: UUID) -> Response:
+        """Make her forget it. The lines that held it stay in the history, but leave her prompt."""
+        theirs = Memory.objects.filter(
+            conversation__player__external_id=self.caller.player(player_id)
+        )
+        forget(self.caller.get(theirs, id, via="conversation__"))
+        return Response(status=204)

@@ -7,8 +7,9 @@ from agl.core import registry
 from agl.core.exports import in_batches
 from agl.core.models import Game, Player
 from companion import design, reader
-from companion.models import Conversation, Message
+from companion.models import Conversation, Memory, Message
 from companion.services import affection, characters, intents
+from companion.services.memory import keeping
 from companion.services.review import maintenance
 
 registry.add_design_sections(*design.SECTIONS)
@@ -27,11 +28,17 @@ def add_default_character() -> None:
 def warm_up() -> None:
     reader.warm_up()
     intents.warm_up()
+    keeping.Draft.of("I like tea")
 
 
 @registry.expired_rows.register("messages")
 def old_messages(game: Game, cutoff: datetime) -> QuerySet[Message]:
     return Message.objects.filter(game=game, created_at__lt=cutoff)
+
+
+@registry.expired_rows.register("memories")
+def old_memories(game: Game, cutoff: datetime) -> QuerySet[Memory]:
+    return Memory.objects.filter(conversation__game=game, created_at__lt=cutoff)
 
 
 # After the messages, whose going is what empties them.
@@ -49,12 +56,17 @@ def _export(conversation: Conversation) -> dict[str, Any]:
         *("reading", "corrected_reading", "model_labels", "is_crisis", "late_reply", "prompt"),
         *("delta", "level", "reported_at", "report_comment"),
     )
+    memories = conversation.memories.values(
+        *("id", "created_at", "kind", "text", "message"),
+        *("subject", "attribute", "value", "replaced_by"),
+    )
     loops = in_batches(conversation.loops.all())
     return {
         "character": conversation.character,
         "level": conversation.level,
         "stage": conversation.stage,
         "messages": in_batches(messages, "position"),
+        "memories": memories,
         "affection": conversation.entries.values(
             "created_at", "message", "delta", "level", "reason"
         ),

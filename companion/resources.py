@@ -8,20 +8,15 @@ from pydantic import TypeAdapter
 
 from agl.core.shipped import read_toml
 from companion.domain.care import CareBook
-from companion.domain.intents import Cues, Intent
 from companion.domain.languages import LANGUAGES
+from companion.domain.memory.grammar import Grammar, Parser
+from companion.domain.memory.lexicon import Lexicon
 from companion.domain.prompts import Wording
 from companion.domain.templates import OccasionTable
 from companion.reader import default_profile
 
 DATA = Path(__file__).parent / "data"
 DEFAULT_CHARACTER = "mari"
-
-
-@cache
-def cues() -> Cues:
-    table = _read("intents.toml")
-    return Cues({Intent(name): listed for name, listed in table["cues"].items()}, table["unless"])
 
 
 @cache
@@ -36,6 +31,13 @@ def wording() -> Wording:
 @cache
 def care_book() -> CareBook:
     return TypeAdapter(CareBook).validate_python(_read("care/lines.toml"))
+
+
+@cache
+def memory_parser() -> Parser:
+    lexicon = Lexicon(_read("memory/words.toml"))
+    english, japanese = (Grammar(_read(f"memory/{code}.toml"), lexicon) for code in ("en", "ja"))
+    return Parser(lexicon, english, japanese)
 
 
 def default_character() -> dict[str, Any]:

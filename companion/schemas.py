@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Annotated, Literal, Self
 from uuid import UUID
 
-from pydantic import BaseModel, BeforeValidator, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from agl.core.api.paging import PageQuery
 from agl.core.api.schemas import (
@@ -21,7 +21,7 @@ from companion.domain.labels import Labels
 from companion.domain.loops import LoopReport
 from companion.domain.persona import MAX_LINE_LENGTH
 from companion.domain.reading import Reading, Speaker
-from companion.models import AffectionEntry, Message
+from companion.models import AffectionEntry, Memory, Message
 from companion.resources import DEFAULT_CHARACTER
 
 DEFAULT_WAIT_MS = 8000
@@ -61,6 +61,18 @@ class MisreadingReport(RequestSchema):
 
 class AffectionQuery(PageQuery):
     character: CharacterSlug = DEFAULT_CHARACTER
+
+
+class MemoryQuery(PageQuery):
+    character: CharacterSlug = DEFAULT_CHARACTER
+    query: str = Field("", max_length=MAX_LINE_LENGTH, description="Gives the best matches first.")
+
+
+class MemoryRequest(RequestSchema):
+    checks_empty = ("text",)
+
+    text: Text
+    character: CharacterSlug | None = Field(None, description="Else the query's, or else Mari.")
 
 
 class AffectionChange(BaseModel):
@@ -149,3 +161,18 @@ class AffectionAnswer(BaseModel):
     stage: Stage
     history: list[AffectionHistoryEntry] = Field(description="Newest first.")
     next: str | None = Field(description="The address of the older entries.")
+
+
+class MemoryAnswer(BaseModel):
+    model_config = ConfigDict(from_attributes=True)
+
+    id: UUID
+    kind: Memory.Kind
+    text: str
+    message_ids: list[UUID] = Field(description="The player's lines that it came from.")
+    created_at: datetime
+
+
+class MemoryPage(BaseModel):
+    results: list[MemoryAnswer]
+    next: str | None = Field(description="The address of the older ones. Null with a query.")

@@ -12,18 +12,23 @@ from agl.core.background import every
 from agl.core.models import Feature, Game, Job
 from agl.llm.lifecycle import register
 from agl.llm.model_tasks import Fallback, InvalidReply, ModelRequest, ModelTask, Replacement
-from agl.llm.questions import ChatMessage, Question
+from agl.llm.questions import ChatMessage, Question, data_turn
+from agl.llm.submit import submit
 from companion import resources
 from companion.domain.care import Care, care_needed, fitting_emotion
 from companion.domain.context import ReplyContext
 from companion.domain.labels import AnyCase, Labels
+from companion.domain.memory.briefing import SUMMARY_SIZE
+from companion.domain.memory.model_facts import ModelFact
 from companion.domain.persona import Persona
-from companion.models import Message
+from companion.models import Conversation, Message
 from companion.services import characters, crises, replies
 from companion.services.awareness import EMOTIONS
+from companion.services.memory import summaries
+from companion.services.memory.keeping import keep_model_facts
 from companion.services.review import intake, repairs, retraining
 
-MAX_TOKENS = 400
+MAX_TOKENS = 500
 MAX_REPLY_LENGTH = 600
 #: A job that had no queue is always run, so that a short wait still gets its labels.
 PROMPT_START = timedelta(seconds=2)
@@ -35,6 +40,7 @@ class ModelReply(BaseModel):
     ]
     emotion: Annotated[str, AnyCase] = Field(json_schema_extra={"enum": list(EMOTIONS)})
     labels: Labels
+    facts: list[ModelFact] = []
 
 
 REPLY_SCHEMA = ModelReply.model_json_schema()
@@ -54,7 +60,8 @@ class WriteReply(ModelTask[UnansweredTurn]):
     def build(self, game: Game, turn: UnansweredTurn) -> ModelRequest:
         prompt = replies.prompt_for(game, turn.context, turn.persona)
         question = Question(
-            system=f"{prompt.instructions}\n\n{resources.wording()['frame']['labels'].strip()}",
+            cached_prefix=f"{prompt.character}\n\n{resources.wording()['frame']['labels'].strip()}",
+            system=prompt.instructions,
             messages=[ChatMessage(role="user", content=prompt.conversation)],
             reply_schema=REPLY_SCHEMA,
             max_tokens=MAX_TOKENS,
@@ -87,6 +94,7 @@ class WriteReply(ModelTask[UnansweredTurn]):
             message.is_crisis |= written.labels.is_crisis  # staff may have marked it meanwhile
             if not replies.replace_template(message, written.reply, written.emotion):
                 message.late_reply = written.reply
+            keep_model_facts(message, written.facts)
         _finish(message, job)
         return [Replacement(message.created_at)]
 
@@ -96,9 +104,47 @@ class WriteReply(ModelTask[UnansweredTurn]):
             _finish(message, job)
 
 
+class ModelSummary(BaseModel):
+    summary: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+
+
+class WriteSummary(ModelTask[Conversation]):
+    name = "companion.summary"
+    feature = Feature.COMPANION
+
+    def build(self, game: Game, conversation: Conversation) -> ModelRequest:
+        question = Question(
+            system=resources.wording()["frame"]["summary"].strip(),
+            messages=[data_turn(summaries.material(conversation))],
+            reply_schema=ModelSummary.model_json_schema(),
+            max_tokens=MAX_TOKENS,
+        )
+        context = {"after": summaries.first_position(conversation)}
+        return ModelRequest(question, "summary", conversation.player_id, context)
+
+    def check(self, job: Job, document: Any) -> str:
+        return ModelSummary.model_validate(document).summary[:SUMMARY_SIZE]
+
+    def apply(self, job: Job, reply: Any) -> list[Replacement]:
+        players.locking().filter(pk=job.player_id or 0).first()
+        # There is none if something that the job read has since been forgotten.
+        for conversation in Conversation.objects.filter(summary_job=job):
+            summaries.store(conversation, reply, job.payload["context"]["after"])
+        return []
+
+    def fail(self, job: Job, reason: Fallback) -> None:
+        """The last summary stands, and recall still finds the lines that this one would cover."""
+
+
 REPLY = register(WriteReply())
+SUMMARY = register(WriteSummary())
 jobs.kinds[repairs.JOB_KIND] = jobs.Kind(repairs.run_job)
 jobs.kinds[retraining.JOB_KIND] = jobs.Kind(retraining.run_job, retraining.end_job)
+
+
+def summarise(game: Game, conversation: Conversation) -> None:
+    if job := submit(SUMMARY, game, conversation).job:
+        summaries.begin(conversation, job)
 
 
 @every(seconds=10)

@@ -8,6 +8,8 @@ routes = [
     path("messages/<uuid:id>", api.MessageView.as_view()),
     path("messages/<uuid:id>/report", api.ReportMessageView.as_view()),
     path("players/<player:player_id>/affection", api.AffectionView.as_view()),
+    path("players/<player:player_id>/memories", api.MemoriesView.as_view()),
+    path("players/<player:player_id>/memories/<uuid:id>", api.MemoryView.as_view()),
 ]
 
 urlpatterns = [path("api/v1/companion/", include(routes))]

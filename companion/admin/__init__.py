@@ -1,3 +1,3 @@
-from companion.admin import characters, conversations, messages, review
+from companion.admin import characters, conversations, memories, messages, review
 
-__all__ = ["characters", "conversations", "messages", "review"]
+__all__ = ["characters", "conversations", "memories", "messages", "review"]

@@ -7,6 +7,8 @@ from companion.domain.affection import Stage
 from companion.domain.intents import Intent
 from companion.domain.languages import language_written
 from companion.domain.loops import Intervention, LoopOutcome, LoopReport
+from companion.domain.memory.briefing import Briefing
+from companion.domain.memory.questions import Recollection
 from companion.domain.reading import Speaker
 from companion.domain.turns import Turn, current_session, said_by
 
@@ -18,7 +20,10 @@ _SMALL_TALK = {
     Intent.UNCLEAR,
     Intent.ACKNOWLEDGEMENT,
     Intent.LAUGHTER,
-    Intent.QUESTION,
+    Intent.CONSENT,
+    Intent.REFUSAL,
+    Intent.TOPIC_CHANGE,
+    Intent.THAT_EVENT,
     Intent.AGREEMENT,
     Intent.NEVER_MIND,
     Intent.GREETING,
@@ -28,6 +33,7 @@ _SMALL_TALK = {
 _OPEN_TO_BAD_NEWS = _SMALL_TALK | {
     Intent.HOW_ARE_YOU,
     Intent.BAD_DAY,
+    Intent.UNHAPPY,
     Intent.ANNOYED,
     Intent.GRUMBLE,
     Intent.TIRED,
@@ -38,6 +44,14 @@ _OPEN_TO_GOOD_NEWS = _SMALL_TALK | {
     Intent.DOING_FINE,
     Intent.GOOD_NEWS,
     Intent.PLEASED,
+}
+_OPEN_TO_FOLLOW_UP = {
+    Intent.GREETING,
+    Intent.HOMECOMING,
+    Intent.DOING_FINE,
+    Intent.ACKNOWLEDGEMENT,
+    Intent.BORED,
+    Intent.TOPIC_CHANGE,
 }
 
 
@@ -87,6 +101,10 @@ class ReplyContext:
     topic: str | None = None
     mood: PlayerMood | None = None
     news: News | None = None  # only on the turn on which she is to remark on it
+    briefing: Briefing | None = None  # only when a prompt is to be built
+    recollection: Recollection | None = None  # her answer, if the line asks what she remembers
+    new_name: str = ""  # the player's, if this line gives it
+    past_event: str = ""  # such as "exam", on the turn on which she is to ask how it went
 
     @property
     def intervention(self) -> Intervention | None:
@@ -126,3 +144,9 @@ class ReplyContext:
             and self.intervention in (None, Intervention.OFFER_SUPPORT)
             and not self.follows_crisis
         )
+
+    @property
+    def is_open_to_follow_up(self) -> bool:
+        """Whether she could ask now how something went."""
+        is_free = not (self.news or self.intervention or self.follows_crisis)
+        return self.turn.is_players and self.turn.intent in _OPEN_TO_FOLLOW_UP and is_free

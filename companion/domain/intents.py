@@ -1,18 +1,10 @@
 """What a player's line is doing, which decides the kind of answer that it gets."""
 
-import re
-from collections.abc import Iterable, Mapping
 from enum import StrEnum
 
-from agl.text.line import Line
-from agl.text.phrases import PhraseMatcher
-from companion.domain.languages import LANGUAGES
-from companion.domain.reading import Polarity, Reading, Target
+from companion.domain.reading import Polarity, Reading
 
-FAINTLY_FELT, PLAINLY_FELT = 0.25, 0.6
-SLIGHT_WORDS = 5
-
-_LINK = re.compile(r"https?://|\w\.(com|net|org|io|gg|jp|ly|xyz)\b")
+FAINTLY_FELT = 0.25
 
 
 class Intent(StrEnum):
@@ -82,102 +74,55 @@ class Intent(StrEnum):
     NEVER_MIND = "never_mind"
     CHAT = "chat"
     UNCLEAR = "unclear"
+    HER_DOINGS = "her_doings"
+    HER_AGE = "her_age"
+    HER_PAST = "her_past"
+    HER_HOME = "her_home"
+    HER_BODY = "her_body"
+    HER_PEOPLE = "her_people"
+    HER_FEARS = "her_fears"
+    HER_DREAMS = "her_dreams"
+    HER_OPINION = "her_opinion"
+    HER_EXPERIENCE = "her_experience"
+    EITHER_OR = "either_or"
+    OPEN_QUESTION = "open_question"
+    THAT_EVENT = "that_event"
+    REASSURANCE = "reassurance"
+    REQUEST = "request"
+    TOPIC_CHANGE = "topic_change"
+    FLIRTING = "flirting"
+    TEASING = "teasing"
+    MAKING_UP = "making_up"
+    ABOUT_SELF = "about_self"
+    THEIR_WORK = "their_work"
+    THEIR_LIKES = "their_likes"
+    THEIR_PEOPLE = "their_people"
+    STEPPING_AWAY = "stepping_away"
+    HUNGRY = "hungry"
+    UNHAPPY = "unhappy"
+    CONSENT = "consent"
+    REFUSAL = "refusal"
+    ANSWER = "answer"
+    REMARK = "remark"  # on what she has said
+    RESOLVE = "resolve"
+    OFFER = "offer"  # to tell or show her something
 
 
-# Cues that hold whatever the line's sentiment, the most telling first.
-_ALWAYS = (
-    Intent.STAY,
-    Intent.PROMISE,
-    Intent.APOLOGY,
-    Intent.WANTS_SPACE,
-    Intent.KIDDING,
-    Intent.REPEATING,
-    Intent.CONFUSED,
-    Intent.MEMORY,
-    Intent.CONCERN,
-    Intent.ABOUT_HER,
-    Intent.HER_LIKES,
-    Intent.HER_FAVOURITE,
-    Intent.HER_FEELINGS,
-    Intent.JOKE,
-    Intent.HOW_ARE_YOU,
+# The player's own troubles, which are never about her.
+TROUBLES = frozenset(
+    {
+        *(Intent.SELF_DOUBT, Intent.UNWELL, Intent.LONELY, Intent.NERVOUS, Intent.BAD_DAY),
+        *(Intent.TIRED, Intent.BORED, Intent.BUSY, Intent.HUNGRY),
+    }
 )
-TROUBLES = (
-    Intent.SELF_DOUBT,
-    Intent.UNWELL,
-    Intent.LONELY,
-    Intent.NERVOUS,
-    Intent.BAD_DAY,
-    Intent.TIRED,
-    Intent.BORED,
-    Intent.BUSY,
+QUESTIONS_ABOUT_HER = frozenset(
+    {
+        *(Intent.ABOUT_HER, Intent.HER_DOINGS, Intent.HER_AGE, Intent.HER_PAST, Intent.HER_HOME),
+        *(Intent.HER_BODY, Intent.HER_PEOPLE, Intent.HER_FEARS, Intent.HER_DREAMS),
+        *(Intent.HER_LIKES, Intent.HER_FAVOURITE, Intent.HER_OPINION, Intent.HER_EXPERIENCE),
+        Intent.PERSONAL_QUESTION,
+    }
 )
-# Unlike troubles, these may be about her.
-_GRIPES = (Intent.DISLIKE, Intent.ANNOYED, Intent.GRUMBLE)
-_FRIENDLY = (
-    Intent.DOING_FINE,
-    Intent.COURTESY,
-    Intent.BIG_DAY,
-    Intent.ENCOURAGEMENT,
-    Intent.GIFT,
-    Intent.HUG,
-    Intent.AFFECTION,
-    Intent.THANKS,
-    Intent.PRAISE,
-    Intent.CELEBRATION,
-    Intent.GOOD_NEWS,
-    Intent.INVITATION,
-    Intent.ADVICE,
-    Intent.INTRODUCTION,
-    Intent.PERSONAL_QUESTION,
-    Intent.ATTENTION,
-    Intent.HOMECOMING,
-    Intent.GREETING,
-    Intent.FOLLOW_UP,
-    Intent.QUESTION,
-)
-_SLIGHT = (Intent.LAUGHTER, Intent.NEVER_MIND, Intent.AGREEMENT, Intent.ACKNOWLEDGEMENT)
-# In a longer line, an "ok" or a "ねえ" only leads into what is really said.
-_LEAD_INS = {Intent.ATTENTION, Intent.ACKNOWLEDGEMENT, Intent.AGREEMENT, Intent.NEVER_MIND}
-
-
-class Cues:
-    """Phrases that hint at each intent. One under `unless` cancels the cues that it overlaps."""
-
-    def __init__(self, phrases: Mapping[Intent, Iterable[str]], unless: Iterable[str]) -> None:
-        self._cues = PhraseMatcher(
-            (phrase, intent) for intent, listed in phrases.items() for phrase in listed
-        )
-        self._unless = PhraseMatcher((phrase, None) for phrase in unless)
-
-    def in_line(self, line: Line) -> set[Intent]:
-        cancelled = {i for match in self._unless.find(line) for i in range(match.first, match.stop)}
-        return {
-            match.value
-            for match in self._cues.find(line)
-            if match.value is Intent.CHAT or cancelled.isdisjoint(range(match.first, match.stop))
-        }
-
-
-def intent_of(line: Line, reading: Reading, cues: Cues) -> Intent:
-    """For a line that needs no care."""
-    if reading.language not in LANGUAGES:
-        return Intent.UNSUPPORTED if _has_letters(line) else Intent.UNCLEAR
-    found = cues.in_line(line)
-    if len(line.words) > SLIGHT_WORDS:
-        found -= _LEAD_INS
-    if line.text.rstrip("!. ").endswith("?"):
-        found.add(Intent.QUESTION)
-    if Intent.PERSONAL_QUESTION in found:  # "Do you get bored?" is no trouble of the player's
-        found -= {Intent.BORED, Intent.TIRED, Intent.BUSY}
-    return (
-        _forceful_intent(reading, found)
-        or (Intent.UNCLEAR if _LINK.search(line.text) else None)
-        or _first(_ALWAYS, found)
-        or _felt_intent(reading, found)
-        or _first((*_SLIGHT, Intent.CHAT), found)
-        or Intent.UNCLEAR
-    )
 
 
 def clear_polarity(reading: Reading) -> Polarity:
@@ -185,45 +130,3 @@ def clear_polarity(reading: Reading) -> Polarity:
     felt = reading.adjusted_sentiment
     is_clear = abs(felt.score) >= FAINTLY_FELT or reading.is_corrected
     return felt.label if is_clear else Polarity.NEUTRAL
-
-
-def _forceful_intent(reading: Reading, found: set[Intent]) -> Intent | None:
-    is_aimed = reading.target is Target.CHARACTER
-    if reading.farewell.is_farewell:
-        return Intent.GOODNIGHT if Intent.GOODNIGHT in found else Intent.GOODBYE
-    if reading.tsundere.is_tsundere:
-        return Intent.TSUNDERE
-    return Intent.INSULT if reading.is_abusive and is_aimed else None
-
-
-def _felt_intent(reading: Reading, found: set[Intent]) -> Intent | None:
-    felt, is_aimed = reading.adjusted_sentiment, reading.target is Target.CHARACTER
-    if clear_polarity(reading) is Polarity.NEGATIVE:
-        if trouble := _first((*TROUBLES, Intent.ADVICE), found):
-            return trouble
-        if is_aimed:
-            return Intent.CRITICISM
-        if gripe := _first(_GRIPES, found):
-            return gripe
-        # A mildly negative score on a greeting or a question is more often noise than a bad day.
-        mild = _first((*_FRIENDLY, Intent.NEVER_MIND), found - {Intent.DOING_FINE})
-        return mild if mild and felt.score > -PLAINLY_FELT else Intent.BAD_DAY
-    if clear_polarity(reading) is Polarity.NEUTRAL:
-        return _first((*TROUBLES, *_GRIPES, *_FRIENDLY, Intent.PLANS), found)
-    if friendly := _first((*_FRIENDLY, Intent.PLANS), found):
-        # In "Thanks, but I'm still sad", the thanks is only manners.
-        if friendly in (Intent.GREETING, Intent.HOMECOMING, Intent.THANKS, Intent.DOING_FINE):
-            return _first(TROUBLES, found) or friendly
-        return friendly
-    if is_aimed:
-        return Intent.PRAISE
-    is_meant = Intent.CHAT in found or felt.score >= PLAINLY_FELT
-    return _first(_SLIGHT, found) or (Intent.PLEASED if is_meant else None)
-
-
-def _first(intents: Iterable[Intent], found: set[Intent]) -> Intent | None:
-    return next((intent for intent in intents if intent in found), None)
-
-
-def _has_letters(line: Line) -> bool:
-    return any(character.isalpha() for character in line.text)

@@ -25,7 +25,10 @@ _NO_TOPIC = {
     Intent.AGREEMENT,
     Intent.NEVER_MIND,
     Intent.LAUGHTER,
+    Intent.CONSENT,
+    Intent.REFUSAL,
 }
+_COMING_BACK = {Intent.GREETING, Intent.HOMECOMING, Intent.HOW_ARE_YOU}
 
 
 class Criterion(StrEnum):
@@ -107,11 +110,12 @@ class LoopReport:
 def detect(session: Sequence[Turn]) -> Loop | None:
     """The loop that these lines are in, as of each speaker's latest line."""
     turns = session[-WINDOW:]
+    visit = _since_coming_back(turns)
     evidence = {
         Criterion.REPEATED_PHRASE: [t for who in Speaker for t in _repeated_phrase(turns, who)],
         Criterion.SUSTAINED_NEGATIVITY: [t for who in Speaker for t in _sour_run(turns, who)],
         Criterion.FALLING_AFFECTION: _losing_run(turns),
-        Criterion.REPEATED_FAREWELL: [t for who in Speaker for t in _false_exits(turns, who)],
+        Criterion.REPEATED_FAREWELL: [t for who in Speaker for t in _false_exits(visit, who)],
     }
     criteria = tuple(criterion for criterion, lines in evidence.items() if lines)
     if not criteria:
@@ -155,10 +159,23 @@ def recovery_for(loop: Loop, turns: Sequence[Turn], *, repeats: int) -> int:
     return max(0, min(RECOVERY_STEP, loop.owed))
 
 
+def _since_coming_back(turns: Sequence[Turn]) -> Sequence[Turn]:
+    """A greeting after the player's goodbye starts a new visit: that goodbye was a real one."""
+    start, has_left = 0, False
+    for index, turn in enumerate(turns):
+        if turn.is_players:
+            if has_left and turn.intent in _COMING_BACK:
+                start = index
+            has_left = turn.reading.farewell.is_farewell
+    return turns[start:]
+
+
 def _repeated_phrase(turns: Sequence[Turn], speaker: Speaker) -> list[Turn]:
     lines = said_by(speaker, turns)
     if not lines or not _sounds_negative(lines[-1]):
         return []
+    if lines[-1].reading.farewell.is_farewell:
+        lines = said_by(speaker, _since_coming_back(turns))
     alike = [line for line in lines if _sounds_negative(line) and line.is_like(lines[-1])]
     return alike if len(alike) >= RUN else []
 

@@ -1,6 +1,6 @@
 """A character as staff wrote her, checked and made ready for use."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Self, TypeVar
 
@@ -9,10 +9,9 @@ from pydantic import StringConstraints, TypeAdapter, ValidationError
 from agl.text.line import Line
 from agl.text.phrases import PhraseMatcher
 from companion.domain.affection import Stage
-from companion.domain.context import NewsKind
 from companion.domain.languages import LANGUAGES
 from companion.domain.reading import Profile, ProfileError
-from companion.domain.templates import ANY_STAGE, BANDS, COUNT, OCCASIONS, Bank
+from companion.domain.templates import ANY_STAGE, BANDS, OCCASIONS, SLOTS, Bank
 
 T = TypeVar("T")
 
@@ -98,8 +97,19 @@ def _check_bank(bank: Bank, topics: Mapping[str, object]) -> None:
             path = f"templates > {language} > {occasion}"
             for shelf, lines in shelves.items():
                 _check_key(shelf, _SHELF_NAMES, path)
-                if occasion not in set(NewsKind) and any(COUNT in line for line in lines):
-                    raise PersonaError("templates", f"{path}: there is no {COUNT} to fill in here.")
+                _check_slots(lines, occasion, path)
+
+
+def _check_slots(lines: Sequence[str], occasion: str, path: str) -> None:
+    own = SLOTS.get(occasion, "")
+    needs_its_slot = own not in ("", "{count}")
+    # On other occasions, "{name}" may be her own text.
+    slots = set(SLOTS.values()) if needs_its_slot else {"{count}"}
+    for slot in sorted(slots - {own}):
+        if any(slot in line for line in lines):
+            raise PersonaError("templates", f"{path}: there is no {slot} to fill in here.")
+    if needs_its_slot and not all(own in line for line in lines):
+        raise PersonaError("templates", f"{path}: each line needs {own}.")
 
 
 def _check_key(key: str, allowed: tuple[str, ...], path: str) -> None:

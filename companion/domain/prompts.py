@@ -1,7 +1,7 @@
 """Builds the prompt for a reply. Players' words appear only as JSON, apart from instructions."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from companion.domain.care import care_needed
@@ -19,13 +19,14 @@ Wording = Mapping[str, Mapping[str, str]]
 
 @dataclass(frozen=True)
 class Prompt:
+    character: str  # the same for all her players and turns, so that the service can cache it
     instructions: str
     conversation: str
 
     @property
     def whole(self) -> str:
         """One system prompt, for a game that runs its own model."""
-        return f"{self.instructions}\n\n{self.conversation}"
+        return f"{self.character}\n\n{self.instructions}\n\n{self.conversation}"
 
 
 def build_prompt(
@@ -33,16 +34,22 @@ def build_prompt(
 ) -> Prompt:
     frame = wording["frame"]
     guidance = "\n".join(f"- {point}" for point in _guidance(context, wording, crisis_contacts))
-    sections = (
+    character = (
         frame["role"].format(name=persona.name),
         persona.description,
-        frame["stage"].format(stage=context.stage),
-        persona.stage_prompts.get(context.stage) or wording["stage"][context.stage],
         _manner(persona, frame),
         frame["rules"],
+    )
+    instructions = (
+        frame["stage"].format(stage=context.stage),
+        persona.stage_prompts.get(context.stage) or wording["stage"][context.stage],
         frame["guidance"].format(points=guidance),
     )
-    return Prompt("\n\n".join(part.strip() for part in sections if part), _conversation(context))
+    return Prompt(_joined(character), _joined(instructions), _conversation(context))
+
+
+def _joined(sections: Iterable[str]) -> str:
+    return "\n\n".join(part.strip() for part in sections if part)
 
 
 def _manner(persona: Persona, frame: Mapping[str, str]) -> str:
@@ -82,6 +89,8 @@ def _guidance(context: ReplyContext, wording: Wording, crisis_contacts: str) -> 
     if context.news:
         what = wording["game"][context.news.kind].format(count=context.news.count)
         yield wording["game"]["remark"].format(what=what)
+    if context.past_event:
+        yield line["past_event"].format(event=context.past_event)
 
 
 def _language(context: ReplyContext, wording: Wording) -> str:
@@ -114,10 +123,11 @@ def _conversation(context: ReplyContext) -> str:
     history = [
         {"speaker": turn.speaker, "text": turn.text[:HISTORY_LINE_LENGTH]}
         for turn in context.earlier[-HISTORY_LINES:]
-        if not turn.is_provisional
+        if not (turn.is_provisional or turn.is_forgotten)
     ]
     latest = {"speaker": context.turn.speaker, "text": context.turn.text}
-    data = json.dumps({"history": history, "latest": latest}, ensure_ascii=False)
+    memory = context.briefing.to_json() if context.briefing else {}
+    data = json.dumps({"memory": memory, "history": history, "latest": latest}, ensure_ascii=False)
     # With no angle bracket left inside, no line can close the tag and speak outside it.
     escaped = data.replace("<", r"\u003c").replace(">", r"\u003e")
     return f"<conversation>\n{escaped}\n</conversation>"

@@ -15,9 +15,16 @@ SESSION_GAP = timedelta(minutes=30)
 ALIKE = 0.6
 
 # "Sorry I hurt you" and "I missed you" are unhappy and aimed at her, yet they are kind.
-_KINDLY_MEANT = {Intent.APOLOGY, Intent.CONCERN, Intent.STAY, Intent.PROMISE}
+_KINDLY_MEANT = {Intent.APOLOGY, Intent.CONCERN, Intent.STAY, Intent.PROMISE, Intent.MAKING_UP}
 # "Mari, I'm so tired" is said to her, not about her.
-_CONFIDED = {*TROUBLES, Intent.GRIEF, Intent.SOMEONE_ILL, Intent.ADVICE}
+_CONFIDED = {
+    *TROUBLES,
+    Intent.GRIEF,
+    Intent.SOMEONE_ILL,
+    Intent.ADVICE,
+    Intent.REASSURANCE,
+    Intent.MEMORY,
+}
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 
 
@@ -32,6 +39,7 @@ class Turn:
     earned: int = 0
     is_scripted: bool = False  # one of our own templates
     is_provisional: bool = False  # a reply that the player has not been given yet
+    is_forgotten: bool = False  # it holds a memory that was deleted
 
     @property
     def is_players(self) -> bool:

@@ -1,5 +1,6 @@
 from companion.models.characters import Character, CrisisContacts
 from companion.models.conversations import AffectionEntry, Conversation, SentimentLoop
+from companion.models.memories import Memory
 from companion.models.messages import Message
 from companion.models.review import ModelVersion, ReviewFlag, ReviewItem, Verdict
 
@@ -8,6 +9,7 @@ __all__ = [
     "Character",
     "Conversation",
     "CrisisContacts",
+    "Memory",
     "Message",
     "ModelVersion",
     "ReviewFlag",

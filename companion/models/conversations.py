@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from agl.core.choices import choices_of
 from agl.core.ids import new_id
-from agl.core.models import Game, Player
+from agl.core.models import Game, Job, Player
 from companion.domain import affection
 from companion.domain.affection import Reason, Stage
 from companion.domain.loops import Criterion, Intervention, Loop, LoopOutcome
@@ -29,6 +29,11 @@ class Conversation(models.Model):
     latest_loop = models.OneToOneField(
         "SentimentLoop", models.SET_NULL, null=True, blank=True, related_name="+"
     )
+    memory_count = models.PositiveIntegerField(default=0, help_text="The last memory's number.")
+    summarised_until = models.PositiveIntegerField(
+        default=0, help_text="Position of the last line that was sent to be summarised."
+    )
+    summary_job = models.ForeignKey(Job, models.SET_NULL, null=True, blank=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
     last_spoke_at = models.DateTimeField(default=timezone.now)
 

@@ -32,6 +32,10 @@ class Message(models.Model):
         TEMPLATE = "template"
         SAFETY = "safety"
 
+    class MemoryState(models.IntegerChoices):
+        READ = 1
+        FORGOTTEN = 2  # in the transcript, but in no prompt
+
     id = models.UUIDField(primary_key=True, default=new_id, editable=False)
     game = models.ForeignKey(Game, models.CASCADE, db_index=False)
     player = models.ForeignKey(Player, models.CASCADE, related_name="messages")
@@ -71,6 +75,9 @@ class Message(models.Model):
     )
     loop_report = models.JSONField(default=dict, blank=True)
     began_loop = models.BooleanField(default=False)
+    memory = models.PositiveSmallIntegerField(
+        choices=MemoryState, null=True, blank=True, help_text="Empty until read for memories."
+    )
 
     # How it was answered
     prompt = models.TextField(blank=True, help_text="Kept only for a game that writes the reply.")
@@ -155,6 +162,7 @@ class Message(models.Model):
 _TURN_FIELDS = (
     *("position", "created_at", "speaker", "source", "text", "intent"),
     *("reading", "corrected_reading", "is_crisis", "earned", "repair", "is_provisional"),
+    "memory",
 )
 _SCRIPTED = (Message.Source.TEMPLATE, Message.Source.SAFETY)
 
@@ -171,6 +179,7 @@ def _turn_of(row: Any) -> Turn:
         earned=0 if row.repair else row.earned,  # a repaired loss is no loop's to return
         is_scripted=row.source in _SCRIPTED,
         is_provisional=row.is_provisional,
+        is_forgotten=row.memory == Message.MemoryState.FORGOTTEN,
     )
 
 

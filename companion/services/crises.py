@@ -9,7 +9,7 @@ from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
 from companion.models import Message, ReviewFlag
-from companion.services import affection
+from companion.services import affection, memory
 
 logger = logging.getLogger(__name__)
 
@@ -17,6 +17,7 @@ logger = logging.getLogger(__name__)
 def flagged(message: Message) -> None:
     """The model or a reviewer has seen a crisis. The caller holds the player's lock."""
     affection.refund_crisis(message)
+    memory.forget_crisis(message)
 
 
 def send_due_mail() -> None:

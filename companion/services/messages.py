@@ -11,6 +11,7 @@ from agl.core import players
 from agl.core.models import Game, Job, Player
 from companion.models import Message
 from companion.services import awareness, characters, turns
+from companion.services.memory.turns import TurnMemory
 from companion.services.review import intake
 from companion.services.turns import IncomingMessage
 
@@ -25,9 +26,11 @@ def send(game: Game, sent: IncomingMessage) -> tuple[Message, UUID | None]:
     """Commit a turn. Also returns the id of the job that may yet replace its template reply."""
     reading = characters.read_line(game, sent.character, sent.text, sent.speaker)
     reading = awareness.with_voice(reading, sent.voice_arousal)
+    memory = TurnMemory(game, sent.player_id, sent.character, sent.speaker, sent.text)
     with transaction.atomic():
         player = players.lock(game, sent.player_id)
-        message = _sent_before(player, sent) or turns.process_turn(game, player, sent, reading)
+        message = _sent_before(player, sent)
+        message = message or turns.process_turn(game, player, sent, reading, memory)
     return message, message.job_id if _is_undelivered(message) else None
 
 

@@ -1,9 +1,11 @@
 """Her reply: a template at once, which the model's line replaces if it comes in time."""
 
+from functools import partial
 from random import SystemRandom
 from typing import Any, NamedTuple
 
 from agl.core.models import Game
+from agl.text.encoder import get_encoder
 from companion import resources
 from companion.domain import templates
 from companion.domain.care import Care, care_needed, choose_line
@@ -15,6 +17,8 @@ from companion.models import Message
 from companion.services import characters
 from companion.services.awareness import Awareness
 from companion.services.review.corrections import key_of
+
+SHARED_WORD = 0.15  # what one is worth, beside the cosine of two lines
 
 _random = SystemRandom()
 
@@ -37,7 +41,10 @@ def answer(
     if care := care_needed(context):
         spoken = _care_line(message.game, care, context, persona)
     else:
-        template = templates.choose(context, persona.templates, resources.script(), _random)
+        closeness = partial(_closeness, message.text)
+        template = templates.choose(
+            context, persona.templates, resources.script(), _random, closeness
+        )
         spoken = _Spoken(template.text, template.emotion, Message.Source.TEMPLATE)
     return Message(
         game=message.game,
@@ -75,6 +82,15 @@ def _fields(message: Message, spoken: _Spoken, awareness: Awareness) -> dict[str
         "line_key": key_of(spoken.text),
         "reading": reading.to_dict(),
     }
+
+
+def _closeness(asked: str, answer: str) -> float:
+    words = resources.memory_parser().content_words
+    shared = SHARED_WORD * len(words(asked) & words(answer))
+    if encoder := get_encoder():
+        question, reply = encoder.embed([asked, answer])
+        return shared + float(question @ reply)
+    return shared
 
 
 def _care_line(game: Game, care: Care, context: ReplyContext, persona: Persona) -> _Spoken:

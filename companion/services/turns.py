@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from agl.core import usage
 from agl.core.models import Feature, Game, Player
+from agl.llm import provider
 from agl.llm.submit import submit
 from agl.text.line import Line
 from companion import resources, tasks
@@ -21,7 +22,9 @@ from companion.domain.turns import Turn
 from companion.models import Conversation, Message, SentimentLoop
 from companion.services import affection, characters, replies
 from companion.services.awareness import Awareness
-from companion.services.intents import find_intent
+from companion.services.intents import find_intent, preceding_lines
+from companion.services.memory import summaries
+from companion.services.memory.turns import TurnMemory
 from companion.services.review import intake
 from companion.services.review.corrections import key_of
 
@@ -41,17 +44,24 @@ class IncomingMessage:
     waits_for_model: bool = False
 
 
-def process_turn(game: Game, player: Player, sent: IncomingMessage, reading: Reading) -> Message:
+def process_turn(
+    game: Game, player: Player, sent: IncomingMessage, reading: Reading, memory: TurnMemory
+) -> Message:
     """The caller holds the player's lock."""
     conversation, _ = Conversation.objects.select_related("latest_loop").get_or_create(
         player=player, character=sent.character, defaults={"game": game}
     )
     persona, line = characters.get_persona(game, sent.character), Line.of(sent.text)
     is_players = sent.speaker is Speaker.PLAYER
-    intent = find_intent(line, reading) if is_players else Intent.CHAT
-    turn = Turn(
-        conversation.line_count + 1, timezone.now(), sent.speaker, sent.text, reading, intent
+    earlier = Message.objects.filter(
+        conversation=conversation, position__gt=conversation.line_count - RECENT_LINES
+    ).turns()
+    now = timezone.now()
+    intent = (
+        find_intent(line, reading, preceding_lines(earlier, now)) if is_players else Intent.CHAT
     )
+    intent = memory.settle_intent(intent, conversation)
+    turn = Turn(conversation.line_count + 1, now, sent.speaker, sent.text, reading, intent)
     message = Message(
         game=game,
         player=player,
@@ -65,10 +75,8 @@ def process_turn(game: Game, player: Player, sent: IncomingMessage, reading: Rea
         reading=reading.to_dict(),
         intent=intent,
         is_crisis=is_players and reading.is_crisis,
+        memory=Message.MemoryState.READ,
     )
-    earlier = Message.objects.filter(
-        conversation=conversation, position__gte=turn.position - RECENT_LINES
-    ).turns()
     step = _apply_rules(message, turn, earlier)
 
     if is_players or not earlier:
@@ -84,9 +92,12 @@ def process_turn(game: Game, player: Player, sent: IncomingMessage, reading: Rea
         mood=awareness.mood,
     )
     context = awareness.with_news(context, player, conversation)
+    is_answered = is_players and sent.wants_reply
+    needs_prompt = not is_answered or provider.is_configured()
+    context = memory.inform(context, conversation, for_prompt=needs_prompt)
 
     lines = [message]
-    if is_players and sent.wants_reply:
+    if is_answered:
         care = care_needed(context)
         if not (care and care.gives_contacts):
             unanswered = tasks.UnansweredTurn(player.pk, context, persona, sent.waits_for_model)
@@ -97,9 +108,12 @@ def process_turn(game: Game, player: Player, sent: IncomingMessage, reading: Rea
     else:
         message.prompt = replies.prompt_for(game, context, persona).whole
     Message.objects.bulk_create(lines)
+    memory.keep(message, context)
     affection.post(conversation, step.changes, message)
     conversation.line_count, conversation.last_spoke_at = lines[-1].position, turn.at
     conversation.save()
+    if message.job and summaries.is_due(conversation):
+        tasks.summarise(game, conversation)
     intake.after_turn(message)
     if len(lines) > 1:
         usage.count(game, Feature.COMPANION, usage.Tally(rule=1))

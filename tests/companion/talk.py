@@ -1,3 +1,4 @@
+import json
 import re
 import time
 from collections import Counter
@@ -58,13 +59,31 @@ class Chat:
     def standing(self, status=200, **query):
         return self.api.get(f"{BASE}/players/{self.player_id}/affection", query, status)
 
+    def reply_to(self, text):
+        return self.say(text)["reply"]["text"]
+
+    def memories(self, **query):
+        return self.api.get(f"{BASE}/players/{self.player_id}/memories", query)["results"]
+
+    def add_memory(self, text, status=200, **fields):
+        path = f"{BASE}/players/{self.player_id}/memories"
+        return self.api.post(path, {"text": text} | fields, status)
+
+    def forget(self, memory, status=204):
+        self.api.delete(f"{BASE}/players/{self.player_id}/memories/{memory['id']}", status)
+
     @property
     def affection(self):
         return self.standing()["level"]
 
 
-def written(reply="Hmph. Fine.", emotion="cheerful", delay=0, **labels):
-    return Reply({"reply": reply, "emotion": emotion, "labels": LABELS | labels}, delay=delay)
+def written(reply="Hmph. Fine.", emotion="cheerful", delay=0, facts=(), **labels):
+    document = {"reply": reply, "emotion": emotion, "labels": LABELS | labels}
+    return Reply(document | {"facts": list(facts)}, delay=delay)
+
+
+def conversation_in(prompt):
+    return json.loads(re.search("<conversation>\n(.*)\n</conversation>$", prompt)[1])
 
 
 def statements(act):

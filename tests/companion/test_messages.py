@@ -126,25 +126,25 @@ def test_concurrent_and_resent_messages_lose_and_double_nothing(transactional_db
 
 
 def test_a_turn_takes_as_many_queries_in_a_long_conversation(chat):
-    def queries():
+    def queries(place):
         caching.clear_all()
         with unexpiring_caches():
-            return statements(lambda: chat.say("I went to the library"))
+            return statements(lambda: chat.say(f"I went to the {place}"))
 
     chat.say("hello")
-    at_first = queries()
+    at_first = queries("library")
     line = Message.objects.values().get(position=1)
     del line["id"]
     Message.objects.bulk_create(Message(**line | {"position": n}) for n in range(5, 301))
     Conversation.objects.update(line_count=300)
-    assert queries() == at_first
+    assert queries("station") == at_first
 
 
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("I went to the library", {"SELECT": 5, "INSERT": 2, "UPDATE": 1}),
-        ("You're wonderful", {"SELECT": 6, "INSERT": 3, "UPDATE": 1}),
+        ("I went to the library", {"SELECT": 5, "INSERT": 3, "UPDATE": 2}),
+        ("You're wonderful", {"SELECT": 6, "INSERT": 4, "UPDATE": 2}),
     ],
 )
 def test_a_turns_query_count(chat, settings, monkeypatch, text, expected):

@@ -1,14 +1,9 @@
-import json
 import re
 
 from companion import resources
-from tests.companion.talk import Chat
+from tests.companion.talk import Chat, conversation_in
 
 MARI = resources.default_character()
-
-
-def conversation_in(prompt):
-    return json.loads(re.search("<conversation>\n(.*)\n</conversation>$", prompt)[1])
 
 
 def test_the_prompt_holds_persona_stage_history_and_guidance(chat):

@@ -46,6 +46,7 @@ def routes(footprint):
         "messages": footprint.message,
         "hands": footprint.hand,
         "narrations": footprint.narration,
+        "memories": footprint.memory,
         "players": PLAYER,
         "steps": "1",
     }
@@ -121,7 +122,9 @@ def test_another_players_token_reaches_nothing_of_this_players(game, api, routes
 def test_a_token_that_names_its_own_player_reaches_no_others_rows(game, api, footprint, routes):
     before, stranger = state_of(game), api.as_player("stranger")
     for method, path in routes:
-        response = visit(stranger, method, path, "stranger")
+        # Under its own id, where a path has both a player and a row.
+        own = path.replace(PLAYER, "stranger") if names_a_row(path, footprint) else path
+        response = visit(stranger, method, own, "stranger")
         if names_a_row(path, footprint):
             assert response.status_code == 404, (method, path)
         assert not reveals(response, footprint), (method, path)

@@ -60,6 +60,7 @@ class Footprint:
     message: str
     hand: str
     narration: str
+    memory: str
 
 
 def play_everything(api, player_id):
@@ -71,11 +72,12 @@ def play_everything(api, player_id):
     line = {"text": f"Thank you so much for {WORDS}!", "wait_ms": 0, **who}
     message = api.post("/api/v1/companion/messages", line)
     api.post(f"/api/v1/companion/messages/{message['id']}/report", {"comment": WORDS})
+    memory = api.post(f"/api/v1/companion/players/{player_id}/memories", {"text": WORDS})
     api.put(f"/api/v1/rei/players/{player_id}/subscription", {"plan": "standard"})
     api.post(f"/api/v1/rei/players/{player_id}/credits", {"amount": 7, "reference": player_id})
     [hand] = api.post("/api/v1/rei/hands", HAND | who)["hands"]
     narration = api.post("/api/v1/rei/narrate", rei_context(tier="online", waitMs=0, **who))
-    return Footprint(event["id"], message["id"], hand["id"], narration["id"])
+    return Footprint(event["id"], message["id"], hand["id"], narration["id"], memory["id"])
 
 
 def silent_clip():

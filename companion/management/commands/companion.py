@@ -5,17 +5,21 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from rest_framework.exceptions import ValidationError
 from rich.console import Console
+from rich.progress import Progress
 
 from agl.core.api.errors import error_items
-from agl.core.management.base import find_or_create_game, prepare_database
+from agl.core.management.base import find_game, find_or_create_game, prepare_database
+from agl.core.models import Game
 from agl.text.corpora import CorpusError
+from agl.text.encoder import get_encoder
 from companion import resources
 from companion.management.chat import TerminalChat
-from companion.reader import evaluation, training
+from companion.reader import evaluation, intents, training
+from companion.services.memory import backfill
 
 
 class Command(BaseCommand):
-    help = "Talk to a companion, or measure and rebuild the models that read lines."
+    help = "Talk to a companion, give her memory of old lines, or measure and rebuild her models."
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -24,6 +28,11 @@ class Command(BaseCommand):
         chat.add_argument("--game", default="agl-chat", metavar="SLUG", help="made if it is new")
         chat.add_argument("--player", default="terminal", metavar="ID")
         chat.add_argument("--character", default=resources.DEFAULT_CHARACTER, metavar="SLUG")
+        remember = actions.add_parser(
+            "remember", help="Make memories of stored conversations. Safe to stop and run again."
+        )
+        remember.add_argument("--game", metavar="SLUG", help="default: every game")
+        actions.add_parser("train-intents", help="Rebuild the weights that choose her replies.")
         for name, purpose in [
             ("evaluate", "Print the reading models' figures on the dev splits."),
             ("train", "Rebuild the shipped weights from the corpora."),
@@ -43,6 +52,12 @@ class Command(BaseCommand):
                 prepare_database()
                 game = find_or_create_game(options["game"])
                 TerminalChat(game, options["player"], options["character"], console).run()
+            elif action == "remember":
+                prepare_database()
+                _remember(find_game(options["game"]) if options["game"] else None, console)
+            elif action == "train-intents":
+                for name, share in intents.train().items():
+                    console.print(f"Examples labelled right when left out, {name}: {share:.0%}")
             elif action == "evaluate":
                 _evaluate(options["corpora"], console)
             else:
@@ -51,6 +66,23 @@ class Command(BaseCommand):
             raise CommandError(str(error)) from None
         except ValidationError as error:
             raise CommandError(error_items(error)[0].detail) from None
+
+
+def _remember(game: Game | None, console: Console) -> None:
+    steps = [
+        ("Lines read", backfill.unread_lines, backfill.read_lines),
+        ("Memories given a vector", backfill.memories_without_vectors, backfill.add_vectors),
+    ]
+    for name, waiting, run in steps:
+        done = 0
+        with Progress(console=console, transient=True) as progress:
+            bar = progress.add_task(name, total=waiting(game).count())
+            for count in run(game):
+                progress.advance(bar, count)
+                done += count
+        console.print(f"{name}: {done:,}")
+    if get_encoder() is None:
+        console.print("For recall by meaning too, run `agl text download` and then this again.")
 
 
 def _evaluate(corpora: Path | None, console: Console) -> None:

@@ -72,8 +72,9 @@ def test_the_stage_sets_the_tone():
     assert pick(context(Intent.PRAISE, Stage.CLOSE)).text in MARI["en"]["praise"]["fond"]
 
 
-def test_a_topic_takes_over_small_talk_but_not_trouble():
-    assert pick(context(Intent.QUESTION, topic="ramen")).occasion == "ramen"
+def test_a_topic_answers_for_her_views_but_not_for_facts_or_trouble():
+    assert pick(context(Intent.HER_OPINION, topic="ramen")).occasion == "ramen"
+    assert pick(context(Intent.QUESTION, topic="ramen")).occasion == "question"
     assert pick(context(Intent.BAD_DAY, topic="ramen")).occasion == "bad_day"
 
 

@@ -1,0 +1,1 @@
+"""What a character remembers of a player: finding facts, searching them, and answering."""

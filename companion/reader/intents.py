@@ -1,0 +1,62 @@
+"""The model that compares a line with the example lines of `data/intents`, and its training."""
+
+import hashlib
+import re
+from collections.abc import Mapping
+from functools import cache, lru_cache
+from pathlib import Path
+
+from agl.core.shipped import read_toml
+from agl.text.corpora import CorpusError
+from agl.text.encoder import Encoder, get_encoder
+from agl.text.line import Line
+from companion.domain.intent_model import IntentModel, fit
+from companion.domain.languages import LANGUAGES
+
+FOLDER = Path(__file__).parents[1] / "data" / "intents"
+WEIGHTS = FOLDER / "weights.npz"
+
+
+def classify(text: str) -> Mapping[str, float]:
+    """Each label's probability: by wording, and by meaning too once the encoder is ready."""
+    return _classify(text, get_encoder())
+
+
+def train() -> dict[str, float]:
+    """Write the weights. Returns the share of examples that are labelled right when left out."""
+    encoder = get_encoder()
+    if encoder is None:
+        raise CorpusError("Training needs the encoder: run `agl text download` first.")
+    labels, texts = zip(*_examples(), strict=True)
+    model, shares = fit([*map(Line.of, texts)], labels, encoder.embed(texts), _digest())
+    model.save(WEIGHTS)
+    _model.cache_clear()
+    _classify.cache_clear()
+    return shares
+
+
+def is_up_to_date() -> bool:
+    return str(_model().source) == _digest()
+
+
+@lru_cache(maxsize=64)  # a turn asks about the same text for its reply and for its facts
+def _classify(text: str, encoder: Encoder | None) -> Mapping[str, float]:
+    return _model().probabilities(Line.of(text), encoder.embed([text])[0] if encoder else None)
+
+
+def _examples() -> list[tuple[str, str]]:
+    return [
+        (label, text.strip())
+        for language in LANGUAGES
+        for label, listed in read_toml(FOLDER / f"{language}.toml").items()
+        for text in re.split(r"[|\n]", listed.strip())
+    ]
+
+
+def _digest() -> str:
+    return hashlib.sha256(repr(_examples()).encode()).hexdigest()
+
+
+@cache
+def _model() -> IntentModel:
+    return IntentModel.load(WEIGHTS)
