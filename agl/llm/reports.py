@@ -19,6 +19,9 @@ from agl.llm.budgets import ZONE_SPREAD, BudgetStatus, RefusalCause, current_day
 from agl.llm.model_tasks import Fallback
 from agl.llm.models import Budget, BudgetDay, CostEntry, Outcome
 
+#: None is every game.
+Games = list[Game] | None
+
 DEAREST_SHOWN = 10
 FAILURES_SHOWN = 5
 PACE_DAYS = 7
@@ -41,15 +44,14 @@ LOCAL_REASONS: dict[str, str] = {
 }
 
 
-def today_of(game: Game | None) -> date:
-    """The game's date, or the latest date that any game has reached."""
-    games = [game] if game else Game.objects.all()
-    return max((game.today() for game in games), default=timezone.now().date())
+def today_of(games: Games) -> date:
+    """The latest date that any of the games has reached."""
+    return max((game.today() for game in _listed(games)), default=timezone.now().date())
 
 
-def statuses_today(game: Game | None) -> list[BudgetStatus]:
-    """Every feature of one game, or of all games, in three queries."""
-    games = [game] if game else list(Game.objects.all())
+def statuses_today(games: Games) -> list[BudgetStatus]:
+    """Every feature of each game, in three queries."""
+    games = _listed(games)
     budgets = {(b.game_id, b.feature): b for b in Budget.objects.filter(game__in=games)}
     today = timezone.now().date()
     recent = BudgetDay.objects.filter(
@@ -66,17 +68,17 @@ def statuses_today(game: Game | None) -> list[BudgetStatus]:
     ]
 
 
-def usage_today(game: Game | None) -> usage.Tally:
+def usage_today(games: Games) -> usage.Tally:
     todays = Q(pk=None)
-    for each in [game] if game else Game.objects.all():
+    for each in _listed(games):
         todays |= Q(game=each, date=each.today())
     return usage.total(Usage.objects.filter(todays))
 
 
-def month_projection(game: Game | None) -> NanoDollars:
+def month_projection(games: Games) -> NanoDollars:
     """This month's spend so far, and each day left at the pace of the last week."""
-    today = today_of(game)
-    days = BudgetDay.objects.filter(_of(game), spent__gt=0)
+    today = today_of(games)
+    days = BudgetDay.objects.filter(_of(games), spent__gt=0)
     so_far = _spent(days.filter(date__gte=today.replace(day=1)))
     first_day = days.order_by("date").values_list("date", flat=True).first() or today
     # A game that began two days ago has a pace of two days, not seven.
@@ -88,7 +90,7 @@ def month_projection(game: Game | None) -> NanoDollars:
 
 @dataclass(frozen=True)
 class Period:
-    game: Game | None
+    games: Games
     first: date
     last: date
 
@@ -98,7 +100,7 @@ class Period:
 
     @property
     def scope(self) -> Q:
-        return _of(self.game) & Q(date__range=(self.first, self.last))
+        return _of(self.games) & Q(date__range=(self.first, self.last))
 
     @property
     def entries(self) -> QuerySet[CostEntry]:
@@ -143,7 +145,7 @@ class Period:
 
     def _failed_jobs(self) -> Iterator[tuple[str, str, int]]:
         failed = Job.objects.filter(status=Job.Status.FAILED, kind__in=list(lifecycle.registered))
-        for game in [self.game] if self.game else Game.objects.all():
+        for game in _listed(self.games):
             start = datetime.combine(self.first, time.min, game.zone)
             end = datetime.combine(self.last, time.max, game.zone)
             in_period = failed.filter(game=game, created_at__range=(start, end))
@@ -165,8 +167,12 @@ class Period:
             ]
 
 
-def _of(game: Game | None) -> Q:
-    return Q(game=game) if game else Q()
+def _listed(games: Games) -> list[Game]:
+    return games or list(Game.objects.all())
+
+
+def _of(games: Games) -> Q:
+    return Q(game__in=games) if games else Q()
 
 
 def _spent(days: QuerySet[BudgetDay]) -> NanoDollars:

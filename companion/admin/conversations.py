@@ -28,7 +28,8 @@ class ConversationAdmin(ReadOnlyAdmin):
     search_help_text = "Player id"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Conversation]:
-        return Conversation.objects.select_related("game", "player").order_by("-pk")
+        rows: QuerySet[Conversation] = super().get_queryset(request)
+        return rows.select_related("game", "player").order_by("-pk")
 
     def change_view(
         self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any

@@ -5,6 +5,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.text import Truncator
 
+from agl.core.admin.access import visible
 from agl.core.admin.base import LargeTableAdmin
 from companion.admin.conversations import transcript_link
 from companion.models import Memory
@@ -21,7 +22,7 @@ class MemoryAdmin(LargeTableAdmin):
     fields = ["created_at", "in_conversation", "kind", "text", "subject", "attribute", "value"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Memory]:
-        memories = Memory.objects.current().without_keys()
+        memories = visible(request, Memory.objects.current().without_keys())
         return memories.select_related("conversation__player", "message").order_by("-pk")
 
     def has_add_permission(self, request: HttpRequest) -> bool:

@@ -7,6 +7,7 @@ from django.db.models.lookups import Contains, Exact
 from django.http import HttpRequest
 from unfold.contrib.filters.admin import DropdownFilter, RangeDateTimeFilter
 
+from agl.core.admin.access import visible
 from agl.core.admin.base import ReadOnlyAdmin, pretty_json
 from agl.core.models import Player
 from agl.core.money import format_dollars
@@ -33,8 +34,8 @@ class TypeFilter(DropdownFilter):  # type: ignore[misc]
     title = parameter_name = "type"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        own = EventRule.objects.exclude(event_type__contains=WILDCARD)
-        latest = Event.objects.order_by("-pk").values_list("type", flat=True)
+        own = visible(request, EventRule.objects.exclude(event_type__contains=WILDCARD))
+        latest = visible(request, Event.objects.order_by("-pk")).values_list("type", flat=True)
         names = [
             *sorted({*latest[:EVENTS_LISTED], *latest.filter(has_rule=False)[:EVENTS_LISTED]}),
             *defaults.rulebook().event_types,
@@ -54,7 +55,7 @@ class EmotionFilter(DropdownFilter):  # type: ignore[misc]
     title = parameter_name = "emotion"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        own = GameEmotion.objects.values_list("name", flat=True)
+        own = visible(request, GameEmotion.objects.all()).values_list("name", flat=True)
         return [(name, name) for name in sorted({*defaults.rulebook().emotions, *own})]
 
     def queryset(self, request: HttpRequest, events: QuerySet[Event]) -> QuerySet[Event]:
@@ -104,7 +105,8 @@ class EventAdmin(ReadOnlyAdmin):
     ]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Event]:
-        return Event.objects.prefetch_related("game", "player")
+        rows: QuerySet[Event] = super().get_queryset(request)
+        return rows.prefetch_related("game", "player")
 
     def get_list_select_related(self, request: HttpRequest) -> list[str]:
         return []  # joined, Postgres sorts every match instead of walking the key
@@ -115,7 +117,8 @@ class EventAdmin(ReadOnlyAdmin):
         if not (term := term.strip()):
             return events, False
         # Looked up first and alone, so that a player's events come from their index.
-        if players := list(Player.objects.filter(external_id=term)[:MAX_PLAYERS_MATCHED]):
+        named = visible(request, Player.objects.filter(external_id=term))
+        if players := list(named[:MAX_PLAYERS_MATCHED]):
             return events.filter(player__in=players), False
         in_type = Q(Contains(normalized_type(), normalize_key(term) or term))
         return events.filter(in_type | Q(emotion=term.lower()) | Q(event_id=term)), False

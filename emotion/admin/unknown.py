@@ -26,13 +26,13 @@ FEEDBACK_SHOWN = 50
     icon="psychology_alt",
 )
 def unknown_events(request: HttpRequest) -> HttpResponse:
-    form = GameFilterForm(request.GET)
-    game = form.chosen_game()
-    types = unknown_types(game)
+    form = GameFilterForm(request.GET, request=request)
+    games = form.chosen_games()
+    types = unknown_types(games)
     by_cost = request.GET.get("order") == "cost"
     if by_cost:
         types.sort(key=lambda item: -item.cost)
-    feedback = Feedback.objects.filter(Q(event__game=game) if game else Q())
+    feedback = Feedback.objects.filter(Q(event__game__in=games) if games else Q())
     return render_page(
         request,
         "emotion/unknown.html",
@@ -58,7 +58,7 @@ def accept(request: HttpRequest) -> HttpResponse:
     made = [
         rule
         for slug, event_types in by_game.items()
-        if (game := GameFilterForm({"game": slug}).chosen_game())
+        if (game := GameFilterForm({"game": slug}, request=request).chosen_game())
         for rule in accept_guesses(game, event_types)
     ]
     if by_game:

@@ -60,10 +60,10 @@ class UnknownType:
         return self.suggestions.most_common(1)[0][0] if self.suggestions else None
 
 
-def unknown_types(game: Game | None) -> list[UnknownType]:
-    """The most frequent first."""
-    games = {game.pk: game} if game else Game.objects.in_bulk()
-    events = Event.objects.filter(Q(game=game) if game else Q(), has_rule=False)
+def unknown_types(among: list[Game] | None) -> list[UnknownType]:
+    """Of these games, or of all. The most frequent first."""
+    games = {game.pk: game for game in among or Game.objects.all()}
+    events = Event.objects.filter(Q(game__in=among) if among else Q(), has_rule=False)
     oldest = events.order_by("-pk").values_list("pk", "created_at")[EVENTS_COUNTED:].first()
     if oldest:
         events = events.filter(pk__gt=oldest[0])

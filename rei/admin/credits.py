@@ -2,10 +2,11 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest
 from unfold.widgets import UnfoldAdminIntegerFieldWidget
 
+from agl.core.admin.access import game_limit
 from agl.core.admin.base import BaseAdmin, LargeTableAdmin, ReadOnlyAdmin
 from rei.models import Account, CreditEntry, Plan
 from rei.services import accounts, credits, subscriptions
@@ -32,7 +33,9 @@ class PlanAdmin(BaseAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Plan]:
         plans: QuerySet[Plan] = super().get_queryset(request)
-        return plans.annotate(subscriber_count=Count("accounts"))
+        games = game_limit(request)
+        in_sight = Q(accounts__player__game__in=games) if games else None
+        return plans.annotate(subscriber_count=Count("accounts", filter=in_sight))
 
     def get_readonly_fields(self, request: HttpRequest, obj: Plan | None = None) -> list[str]:
         return ["slug", "game"] if obj else []  # games' servers know it by these

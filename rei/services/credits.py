@@ -65,10 +65,10 @@ def spend(account: Account, item: Item, price: int, topic: str) -> int:
     return price
 
 
-def spent_by_day(first: date, last: date, game: Game | None = None) -> dict[date, int]:
+def spent_by_day(first: date, last: date, games: list[Game] | None = None) -> dict[date, int]:
     """From `first` to `last` inclusive, each in its game's time zone."""
     spends = CreditEntry.objects.filter(reason=CreditReason.SPEND, date__range=(first, last))
-    spends = spends.filter(game__in=[game] if game else Game.objects.all())
+    spends = spends.filter(game__in=games or Game.objects.all())
     days = spends.values_list("date").annotate(spent=-Sum(F("monthly") + F("purchased")))
     return dict(days.order_by("date"))
 

@@ -2,8 +2,10 @@ from decimal import Decimal
 from typing import Any
 
 from django import forms
+from django.http import HttpRequest
 from unfold.widgets import UnfoldAdminDecimalFieldWidget
 
+from agl.core.admin.access import game_limit, visible
 from agl.core.models import Game
 from agl.core.money import MAX_DOLLARS, NanoDollars, to_nanos
 
@@ -12,8 +14,19 @@ class GameFilterForm(forms.Form):
     """For `agl/filters.html`."""
 
     game = forms.ModelChoiceField(
-        Game.objects.all(), to_field_name="slug", required=False, empty_label="All games"
+        Game.objects.none(), to_field_name="slug", required=False, empty_label="All games"
     )
+
+    def __init__(self, *args: Any, request: HttpRequest, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.game_limit = game_limit(request)
+        field: Any = self.fields["game"]
+        field.queryset = visible(request, Game.objects.all())
+
+    def chosen_games(self) -> list[Game] | None:
+        """The game that was chosen, or else all that this user may see. None is every game."""
+        game = self.chosen_game()
+        return [game] if game else self.game_limit
 
     def chosen_game(self) -> Game | None:
         self.is_valid()

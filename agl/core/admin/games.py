@@ -9,7 +9,7 @@ from django.utils.html import format_html
 
 from agl.core import keys
 from agl.core.admin import design
-from agl.core.admin.access import require_any
+from agl.core.admin.access import game_limit, require_any
 from agl.core.admin.base import BaseAdmin
 from agl.core.admin.pages import render_page
 from agl.core.models import ApiKey, Game
@@ -32,6 +32,9 @@ class GameAdmin(BaseAdmin):
         "retention_days",
         "player_share",
     ]
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return game_limit(request) is None and super().has_add_permission(request)
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False  # its ledgers must outlive it; revoke its keys instead

@@ -2,6 +2,7 @@ import re
 from datetime import date
 from zoneinfo import ZoneInfo, available_timezones
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -91,6 +92,8 @@ class Game(models.Model):
         help_text="How much of each daily budget one player may spend, unless the budget has "
         "its own cap for players. Empty sets no cap.",
     )
+    #: A user who is listed by any game sees only the games that list them.
+    staff = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="games", editable=False)
     cache_generation = models.PositiveIntegerField(default=0, editable=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
 

@@ -10,7 +10,7 @@ from agl.core.admin.forms import GameFilterForm
 from agl.core.admin.pages import render_page, staff_page
 from agl.core.charts import Chart
 from agl.core.downloads import csv_download
-from agl.core.models import Feature, Game
+from agl.core.models import Feature
 from agl.core.money import to_dollars
 from agl.llm import alerts, provider, reports
 from agl.llm.reports import Period
@@ -36,24 +36,23 @@ class PeriodForm(GameFilterForm):
 
     def clean(self) -> None:
         given = self.cleaned_data
-        last = given.get("end") or max(
-            reports.today_of(given.get("game")), given.get("start") or date.min
-        )
+        games = [given["game"]] if given.get("game") else self.game_limit
+        last = given.get("end") or max(reports.today_of(games), given.get("start") or date.min)
         first = given.get("start") or last - timedelta(days=DEFAULT_DAYS - 1)
         if not 0 <= (last - first).days < MAX_DAYS:
             raise forms.ValidationError("“From” must be before “To”, by at most ten years.")
-        self.period = Period(given.get("game"), first, last)
+        self.period = Period(games, first, last)
 
 
-def headline(game: Game | None) -> dict[str, Any]:
+def headline(games: reports.Games) -> dict[str, Any]:
     """The figures that the report and the admin home share."""
-    statuses = reports.statuses_today(game)
+    statuses = reports.statuses_today(games)
     return {
         "statuses": statuses,
         "spent_today": sum(status.day.spent for status in statuses),
         "limit_today": sum(status.limit for status in statuses),
-        "today": reports.usage_today(game),
-        "projection": reports.month_projection(game),
+        "today": reports.usage_today(games),
+        "projection": reports.month_projection(games),
         "warnings": [warning for each in statuses if (warning := alerts.warning_for(each))],
         "problems": provider.problems(),
         "ml_enabled": provider.is_configured(),
@@ -64,7 +63,7 @@ def headline(game: Game | None) -> dict[str, Any]:
     "admin/budget/", name="budget", permission=PERMISSION, title="Budget", icon="monitoring"
 )
 def report(request: HttpRequest) -> HttpResponse:
-    form = PeriodForm(request.GET)
+    form = PeriodForm(request.GET, request=request)
     return render_page(
         request,
         "admin/budget.html",
@@ -72,14 +71,14 @@ def report(request: HttpRequest) -> HttpResponse:
         form=form,
         show_url=reverse("budget"),
         export_url=reverse("budget-csv"),
-        **headline(form.chosen_game()),
+        **headline(form.chosen_games()),
         **(_breakdown(form.period) if form.is_valid() else {}),
     )
 
 
 @staff_page("admin/budget/export.csv", name="budget-csv", permission=PERMISSION)
 def export(request: HttpRequest) -> HttpResponseBase:
-    form = PeriodForm(request.GET)
+    form = PeriodForm(request.GET, request=request)
     if not form.is_valid():
         return report(request)
     period = form.period
@@ -101,7 +100,7 @@ def _breakdown(period: Period) -> dict[str, Any]:
     models = period.dearest("model")
     by_model = {"Spend": [to_dollars(row["total"]) for row in models]}
     tally = period.tally
-    credits_by_day = credits.spent_by_day(period.first, period.last, period.game)
+    credits_by_day = credits.spent_by_day(period.first, period.last, period.games)
     return {
         "period": period,
         "by_day": Chart("Spend by day", "bar", days, by_day, "$"),

@@ -69,7 +69,7 @@ class PlayerAdmin(ReadOnlyAdmin):
 @staff_page(f"{ROUTE}/profiles/", name="player-profiles", permission="core.change_player")
 @require_POST
 def assign_profiles(request: HttpRequest, pk: int) -> HttpResponse:
-    player = get_object_or_404(Player, pk=pk)
+    player = get_object_or_404(_players(request), pk=pk)
     form = ProfilesForm(player, request.POST)
     if form.is_valid():
         feelings.assign_profiles(player.game, player.external_id, **form.cleaned_data)
@@ -81,13 +81,13 @@ def assign_profiles(request: HttpRequest, pk: int) -> HttpResponse:
 
 @staff_page(f"{ROUTE}/export.json", name="player-export", permission="core.change_player")
 def export(request: HttpRequest, pk: int) -> HttpResponseBase:
-    chunks = export_player(get_object_or_404(Player, pk=pk), request.user.get_username())
+    chunks = export_player(get_object_or_404(_players(request), pk=pk), request.user.get_username())
     return json_download(f"player-{pk}.json", chunks)
 
 
 @staff_page(f"{ROUTE}/erase/", name="player-erase", permission="core.delete_player")
 def erase(request: HttpRequest, pk: int) -> HttpResponse:
-    player = Player.objects.exclude(pk__in=players.being_erased()).filter(pk=pk).first()
+    player = _players(request).filter(pk=pk).first()
     if player is None:
         messages.info(request, "That player has already been erased.")
         return redirect("admin:core_player_changelist")
@@ -96,6 +96,10 @@ def erase(request: HttpRequest, pk: int) -> HttpResponse:
     erase_player(player.game, player.external_id, request.user.get_username())
     messages.success(request, "The player has been erased.")
     return redirect("admin:core_player_changelist")
+
+
+def _players(request: HttpRequest) -> QuerySet[Player]:
+    return admin.site.get_model_admin(Player).get_queryset(request)
 
 
 def _overview(player: Player) -> dict[str, Any]:

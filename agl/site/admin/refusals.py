@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.http import url_has_allowed_host_and_scheme
 
-from agl.core.admin.access import MissingPermission
+from agl.core.admin.access import MissingPermission, game_limit
 
 #: Django's own views refuse without a reason, but the end of a route's name tells what it needs.
 ACTIONS = {"add": "add", "delete": "delete", "changelist": "view", "history": "view"}
@@ -22,6 +22,12 @@ def forbidden(request: HttpRequest, error: Exception) -> HttpResponse:
         for permission in _named(name)
     ]
     reason = str(error) or "This cannot be done from the admin, whatever your permissions."
+    if games := game_limit(request):
+        names_of_games = ", ".join(map(str, games))
+        reason = str(error) or (
+            f"Your account is limited to {names_of_games}, and this is either not allowed to "
+            "anyone or would reach other games."
+        )
     if missing:
         which = "this permission" if len(missing) == 1 else "one of these permissions"
         reason = f"You need {which}. Ask whoever manages staff for it."
@@ -30,6 +36,8 @@ def forbidden(request: HttpRequest, error: Exception) -> HttpResponse:
 
 def not_found(request: HttpRequest) -> HttpResponse:
     reason = "There is nothing at this address. It may have been deleted or erased."
+    if game_limit(request):
+        reason += " Or it may be of a game that your account does not cover."
     return _page(request, 404, "Not found", reason=reason)
 
 

@@ -5,6 +5,7 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST, require_safe
 from rest_framework.exceptions import ValidationError
 
+from agl.core.admin.access import game_limit, visible
 from agl.core.admin.pages import staff_page
 from agl.core.models import Game
 from agl.site.demo.game import DEMO_NAME, DEMO_SLUG, demo_game
@@ -25,8 +26,11 @@ PERMISSION = ("core.add_apikey", "llm.change_budget")
 )
 @require_safe
 def playground(request: HttpRequest) -> HttpResponse:
-    games = {DEMO_SLUG: DEMO_NAME, **dict(Game.objects.values_list("slug", "name"))}
-    slug = request.GET.get("game") or (FIRST_GAME_SLUG if FIRST_GAME_SLUG in games else DEMO_SLUG)
+    games = dict(visible(request, Game.objects.all()).values_list("slug", "name"))
+    if game_limit(request) is None:
+        games = {DEMO_SLUG: DEMO_NAME, **games}
+    first = FIRST_GAME_SLUG if FIRST_GAME_SLUG in games else next(iter(games))
+    slug = request.GET.get("game") or first
     if slug not in games:
         raise Http404("There is no such game.")
     hands = [{"slug": s.slug, "title": s.title, "text": s.text} for s in samples().values()]
@@ -57,5 +61,8 @@ def reset(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _seat(request: HttpRequest, slug: str) -> tuple[Game, str]:
-    game = demo_game() if slug == DEMO_SLUG else get_object_or_404(Game, slug=slug)
+    if slug == DEMO_SLUG and game_limit(request) is None:
+        game = demo_game()
+    else:
+        game = get_object_or_404(visible(request, Game.objects.all()), slug=slug)
     return game, sessions.player_id_for(request.user.get_username())

@@ -1,15 +1,17 @@
 """What a reviewer's key or click does, and the sentence that reports it."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from django.contrib import messages
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.template.defaultfilters import pluralize
 
+from agl.core.admin.access import visible
 from companion.admin.review import answers
 from companion.admin.review.review_session import ReviewSession
-from companion.models import Verdict
+from companion.models import ReviewItem, Verdict
 from companion.services.review import repairs, verdicts
 from companion.services.review.verdicts import Refused, ShownItem
 
@@ -28,7 +30,12 @@ def seen_in(request: HttpRequest) -> list[ShownItem]:
 def judge(request: HttpRequest, seen: Sequence[ShownItem]) -> list[Verdict]:
     said = answers.to_correction(request.POST.getlist("say"))
     reviewer = request.user.get_username()
-    given = _each(request, seen, lambda it, now: verdicts.give(it, said, reviewer, now))
+
+    def give(shown: ShownItem, repair_now: int) -> Verdict:
+        _require_visible(request, ReviewItem.objects.filter(pk=shown.item_id))
+        return verdicts.give(shown, said, reviewer, repair_now)
+
+    given = _each(request, seen, give)
     if given:
         ReviewSession(request).gave([verdict.pk for verdict in given])
         corrected = sum(verdict.is_correction for verdict in given)
@@ -42,7 +49,12 @@ def judge(request: HttpRequest, seen: Sequence[ShownItem]) -> list[Verdict]:
 
 def undo(request: HttpRequest, verdict_ids: Sequence[int]) -> list[Verdict]:
     reviewer = request.user.get_username()
-    undone = _each(request, verdict_ids, lambda it, now: verdicts.undo(it, reviewer, now))
+
+    def take_back(verdict_id: int, repair_now: int) -> Verdict:
+        _require_visible(request, Verdict.objects.filter(pk=verdict_id))
+        return verdicts.undo(verdict_id, reviewer, repair_now)
+
+    undone = _each(request, verdict_ids, take_back)
     if undone:
         messages.info(request, f"Undid {_count(len(undone), 'verdict')}{_effect(undone)}")
     return undone
@@ -58,6 +70,11 @@ def undo_last(request: HttpRequest) -> int | None:
         messages.info(request, "There is nothing to undo.")
     undone = undo(request, step.get("verdicts", []))
     return undone[0].item_id if undone else None
+
+
+def _require_visible(request: HttpRequest, row: QuerySet[Any]) -> None:
+    if not visible(request, row).exists():
+        raise Refused("That line has since been deleted.")
 
 
 def _each(

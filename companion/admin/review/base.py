@@ -7,6 +7,7 @@ from django import forms
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
 
+from agl.core.admin.access import visible
 from agl.core.admin.forms import GameFilterForm
 from agl.core.admin.pages import render_page
 from companion.domain.review import ReviewReason
@@ -39,8 +40,8 @@ class Filters(GameFilterForm):
     reason = forms.ChoiceField(choices={"": "All reasons", **REASON_NAMES}, required=False)
 
     def __init__(self, request: HttpRequest, without: tuple[str, ...] = ()) -> None:
-        super().__init__(request.GET)
-        slugs = Character.objects.values_list("slug", flat=True).distinct()
+        super().__init__(request.GET, request=request)
+        slugs = visible(request, Character.objects.all()).values_list("slug", flat=True).distinct()
         self.fields["character"] = forms.ChoiceField(
             choices=[("", "All characters"), *((slug, slug) for slug in slugs)], required=False
         )
@@ -49,7 +50,7 @@ class Filters(GameFilterForm):
         for name, field in self.fields.items():
             field.widget.attrs["aria-label"] = name.capitalize()
         self.full_clean()  # a filter that is not valid is left out, and the page says so
-        self.scope = queue.Scope(**self.cleaned_data)
+        self.scope = queue.Scope(**self.cleaned_data, among=self.game_limit)
 
     @property
     def query(self) -> str:
@@ -65,7 +66,7 @@ def render(
 ) -> HttpResponse:
     tabs = [(page, label) for page, label, needed in TABS if request.user.has_perm(needed)]
     template = f"companion/review/{name}.html"
-    context |= {"tabs": tabs, "filters": filters, "crises": queue.crisis_count()}
+    context |= {"tabs": tabs, "filters": filters, "crises": queue.crisis_count(filters.game_limit)}
     return render_page(request, template, title, **context)
 
 

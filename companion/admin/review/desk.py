@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.response import TemplateResponse
 from django.utils import timezone
 
+from agl.core.admin.access import game_limit, visible
 from agl.core.admin.pages import staff_page
 from companion.admin.review import actions
 from companion.admin.review.base import REVIEW, Filters, render, whole_number
@@ -49,7 +50,7 @@ def desk(request: HttpRequest) -> HttpResponse:
 @staff_page("admin/review/crises.json", name="review-crises", permission=REVIEW)
 def crisis_count(request: HttpRequest) -> HttpResponse:
     """Polled by every open review page, whatever its filters."""
-    return JsonResponse({"count": queue.crisis_count()})
+    return JsonResponse({"count": queue.crisis_count(game_limit(request))})
 
 
 def _act(request: HttpRequest) -> int | None:
@@ -73,7 +74,9 @@ def _act(request: HttpRequest) -> int | None:
 
 def _card(request: HttpRequest, scope: queue.Scope, session: ReviewSession) -> DeskCard | None:
     if item_id := whole_number(request.GET.get("item")):
-        asked_for = ReviewItem.objects.select_related("game").filter(pk=item_id).first()
+        asked_for = visible(
+            request, ReviewItem.objects.select_related("game").filter(pk=item_id)
+        ).first()
         if asked_for and (card := DeskCard.of(asked_for, whole_number(request.GET.get("line")))):
             return card
         if not len(messages.get_messages(request)):

@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 
+from agl.core.admin.access import visible
 from agl.core.admin.pages import staff_page
 from agl.core.models import Game
 from companion.admin.review.base import RETRAIN, Filters, render, whole_number
@@ -22,7 +23,7 @@ def versions(request: HttpRequest) -> HttpResponse:
             _act(request, game)
         return filters.redirect("review-models")
     if game is None:
-        games = list(Game.objects.all())
+        games = list(visible(request, Game.objects.all()))
         if len(games) == 1 and not filters.errors:
             return filters.redirect("review-models", game=games[0].slug)
         standing = Verdict.objects.standing().order_by()

@@ -37,10 +37,17 @@ class Scope:
     character: str = ""
     language: str = ""
     reason: str = ""
+    #: The games that the reviewer is limited to, if any.
+    among: list[Game] | None = None
 
     def of_items(self, path: str = "") -> Q:
         """All but the reason, as a condition on items, or on the rows that `path` leads from."""
-        chosen = {"game": self.game, "character": self.character, "language": self.language}
+        chosen: dict[str, object] = {
+            "game": self.game,
+            "character": self.character,
+            "language": self.language,
+        }
+        chosen |= {"game__in": self.among}
         return Q(**{path + name: value for name, value in chosen.items() if value})
 
 
@@ -71,9 +78,10 @@ def size_in_words(scope: Scope) -> str:
     return f"{MOST_COUNTED:,}+" if count > MOST_COUNTED else f"{count:,}"
 
 
-def crisis_count() -> int:
-    """Of waiting messages, in every game. Stops at `MOST_COUNTED`."""
-    return ReviewFlag.objects.waiting().crises().values("pk")[:MOST_COUNTED].count()
+def crisis_count(among: list[Game] | None = None) -> int:
+    """Of waiting messages, in these games or in all. Stops at `MOST_COUNTED`."""
+    flags = ReviewFlag.objects.waiting().crises().filter(Scope(among=among).of_items("item__"))
+    return flags.values("pk")[:MOST_COUNTED].count()
 
 
 def next_for(reviewer: str, scope: Scope, skipped: Collection[int]) -> ReviewItem | None:

@@ -185,7 +185,7 @@ def test_erasing_a_player_keeps_only_what_was_spent_each_day(api, game, table, d
     api.delete("/api/v1/players/ana")
 
     today = game.today()
-    assert credits.spent_by_day(today, today) == credits.spent_by_day(today, today, game)
+    assert credits.spent_by_day(today, today) == credits.spent_by_day(today, today, [game])
     assert credits.spent_by_day(today, today) == {today: 20}
     assert list(game.credit_entries.values_list("player", "reference")) == [(None, "")]
     assert (table.balance, OnlineAnswer.objects.count()) == (0, 0)
