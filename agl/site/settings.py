@@ -139,6 +139,7 @@ DATABASES: dict[str, dict[str, Any]] = {
     or {"ENGINE": "django.db.backends.sqlite3", "NAME": data_folder.sqlite_file(DATA_DIR)}
 }
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    DATABASES["default"]["ENGINE"] = "agl.site.database.sqlite3"
     # IMMEDIATE makes writers queue at BEGIN, where they can wait, instead of failing midway.
     DATABASES["default"]["OPTIONS"] = {
         "init_command": "PRAGMA journal_mode=WAL",
