@@ -6,14 +6,13 @@ AGL_CORPORA=/path/to/corpora python -m benchmarks.rei_review [--hands N]
 import os
 import re
 import statistics
-import tempfile
 import time
 from argparse import ArgumentParser
 from itertools import cycle, islice
 from pathlib import Path
 
-from tests.support.deployment import Deployment, HttpApi, call
-from tests.support.servers import Postgres
+from benchmarks.stack import site_on_each_database
+from tests.support.deployment import HttpApi, call
 
 REVIEW = "/api/v1/rei/players/ann/review"
 OPENINGS = 5
@@ -61,13 +60,8 @@ def main():
     file = history(parser.parse_args().hands)
     print("| Database | Import | Analysis | An event meanwhile | Opening (target 2 s) |")
     print("|---|---|---|---|---|")
-    with Postgres() as postgres:
-        for name, url in {"SQLite": "", "Postgres": postgres.url()}.items():
-            with (
-                tempfile.TemporaryDirectory() as folder,
-                Deployment(folder, DATABASE_URL=url) as site,
-            ):
-                print(f"| {name} | {measure(site, file)} |", flush=True)
+    for name, site in site_on_each_database():
+        print(f"| {name} | {measure(site, file)} |", flush=True)
 
 
 if __name__ == "__main__":

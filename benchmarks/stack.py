@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from tests.support.claude import StandIn
-from tests.support.deployment import AGL, Production
+from tests.support.deployment import AGL, Deployment, Production
 from tests.support.servers import Postgres, Redis, eventually, free_port, is_listening
 
 
@@ -53,3 +53,14 @@ def resident_megabytes(web):
     """Of the server's one web process: all of it, and the part that is not mapped from files."""
     status = Path(f"/proc/{web.popen.pid}/status").read_text()
     return [int(status.split(name)[1].split()[0]) / 1024 for name in ("VmRSS:", "RssAnon:")]
+
+
+def site_on_each_database():
+    """A name and a new installation, on SQLite and then on Postgres."""
+    with Postgres() as postgres:
+        for name, url in {"SQLite": "", "Postgres": postgres.url()}.items():
+            with (
+                tempfile.TemporaryDirectory() as folder,
+                Deployment(folder, DATABASE_URL=url) as site,
+            ):
+                yield name, site

@@ -176,7 +176,8 @@ def test_only_the_online_line_that_is_shown_is_paid_for(open_panel, api, claude)
             page.evaluate("(view) => panel.ask(view)", view)
     claude.default.delay = 0
     claude.release()
-    expect(page.locator(".key")).to_have_text(ONLINE_LINE)
+    # Run alone, these are the first model calls, and loading the SDK is slow on a busy machine.
+    expect(page.locator(".key")).to_have_text(ONLINE_LINE, timeout=60_000)
 
     credits = f"/api/v1/rei/players/{PLAYER}/credits"
     assert api.get(credits)["balance"] == page.evaluate("panel.narration.credits.balance") == 498

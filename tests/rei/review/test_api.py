@@ -198,6 +198,16 @@ def test_a_small_review_is_whole_at_the_first_request(transactional_db, api):
     assert api.as_player("ann").get(REVIEW, {"waitMs": 10_000})["questionable"] == 1
 
 
+def test_a_large_review_uses_more_of_a_tokens_rate_limit(api, settings, run_jobs, monkeypatch):
+    monkeypatch.setattr("rei.api.reviews.HANDS_PER_REQUEST", 1)
+    settings.AGL_PLAYER_REQUESTS_PER_MINUTE = 6
+    upload(api, as_text(*[STEAL] * 4))
+    token = api.as_player("ann")
+    with time_machine.travel(timezone.now(), tick=False):
+        review(token)
+        review(token, 429)
+
+
 def test_queries_do_not_grow_with_the_hands(api, analysed):
     def queries(*plays):
         upload(api, as_text(*plays))

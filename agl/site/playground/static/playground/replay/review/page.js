@@ -10,6 +10,8 @@ import { leaksView } from "./leaks.js";
 import { statisticsTable } from "./statistics.js";
 
 const POLL_MS = 1500;
+/** A larger review takes longer to sum, so it is asked for less often. */
+const POLL_MS_PER_HAND = 0.3;
 const RETRY_MS = 5000;
 
 export class ReviewPage {
@@ -39,7 +41,8 @@ export class ReviewPage {
     const ask = reportingTo(byId("review-problem"), async () => {
       try {
         await this.#ask(signal);
-        delay = this.#review?.analysis.status === "pending" ? POLL_MS : 0;
+        const { status, total } = this.#review?.analysis ?? {};
+        delay = status === "pending" ? POLL_MS + total * POLL_MS_PER_HAND : 0;
       } catch (error) {
         if (signal.aborted) return;
         delay = error.isLost ? RETRY_MS : (error.retryAfter ?? 0) * 1000;
