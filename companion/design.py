@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
-from agl.core.design.sections import Section
+from agl.core.design.sections import Field, Section
 from companion import resources
+from companion.cards.files import check_portrait, parse_json
 from companion.models import Character, Conversation, CrisisContacts
 
 
@@ -14,9 +15,18 @@ class CharacterSection(Section[Character]):
     help = "A character. The file's name is the slug that requests send."
     key = ("slug",)
     has_folder = True
+    attachments = {"portrait": ".png", "card": ".card.json"}
 
     def shared_rows(self) -> Iterable[Character]:
         return Character.objects.filter(game=None)
+
+    def load(self, field: Field, value: Any) -> Any:
+        value = super().load(field, value)
+        if field.name == "portrait":
+            check_portrait(value)
+        elif field.name == "card":
+            parse_json(value)
+        return value
 
     def is_as_shipped(self, shared: Character) -> bool:
         shipped = Character(slug=resources.DEFAULT_CHARACTER, **resources.default_character())

@@ -28,6 +28,10 @@ def wording() -> Wording:
     return _read("prompt.toml")
 
 
+def occasion_notes() -> dict[str, str]:
+    return _read("occasions.toml")
+
+
 @cache
 def care_book() -> CareBook:
     return TypeAdapter(CareBook).validate_python(_read("care/lines.toml"))

@@ -1,5 +1,6 @@
 """The companion's model tasks, jobs and periodic tasks."""
 
+from dataclasses import replace
 from datetime import timedelta
 from typing import Annotated, Any, NamedTuple
 
@@ -22,7 +23,7 @@ from companion.domain.memory.briefing import SUMMARY_SIZE
 from companion.domain.memory.model_facts import ModelFact
 from companion.domain.persona import Persona
 from companion.models import Conversation, Message
-from companion.services import characters, crises, replies
+from companion.services import characters, crises, drafting, replies
 from companion.services.awareness import EMOTIONS
 from companion.services.memory import summaries
 from companion.services.memory.keeping import keep_model_facts
@@ -47,7 +48,7 @@ REPLY_SCHEMA = ModelReply.model_json_schema()
 
 
 class UnansweredTurn(NamedTuple):
-    player_pk: int
+    player_pk: int | None
     context: ReplyContext
     persona: Persona
     is_awaited: bool = False
@@ -104,6 +105,21 @@ class WriteReply(ModelTask[UnansweredTurn]):
             _finish(message, job)
 
 
+class TryReply(WriteReply):
+    """For the editor's chat, which reads the reply from the job."""
+
+    name = "companion.trial"
+
+    def build(self, game: Game, turn: UnansweredTurn) -> ModelRequest:
+        return replace(super().build(game, turn), subject="editor's chat")
+
+    def apply(self, job: Job, reply: Any) -> list[Replacement]:
+        return []
+
+    def fail(self, job: Job, reason: Fallback) -> None:
+        pass
+
+
 class ModelSummary(BaseModel):
     summary: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
@@ -137,6 +153,8 @@ class WriteSummary(ModelTask[Conversation]):
 
 
 REPLY = register(WriteReply())
+TRIAL = register(TryReply())
+register(drafting.DRAFT)
 SUMMARY = register(WriteSummary())
 jobs.kinds[repairs.JOB_KIND] = jobs.Kind(repairs.run_job)
 jobs.kinds[retraining.JOB_KIND] = jobs.Kind(retraining.run_job, retraining.end_job)

@@ -37,7 +37,7 @@ def decode_text(raw: bytes, encoding: str | None = None) -> str:
     text = str(text).replace("\ufeff", "").rstrip("\0\x1a")
     if "\0" in text:
         raise NotText("The file is not text: it holds NUL bytes.")
-    return re.sub(r"\r+\n?", "\n", text)
+    return re.sub(r"\r{1,3}\n|\r", "\n", text)
 
 
 def _best_match(raw: bytes) -> CharsetMatch | None:

@@ -1,7 +1,8 @@
 """Builds the prompt for a reply. Players' words appear only as JSON, apart from instructions."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from companion.domain.care import care_needed
@@ -12,6 +13,7 @@ from companion.domain.persona import Persona
 
 HISTORY_LINES = 12
 HISTORY_LINE_LENGTH = 400
+OWN_TAG = re.compile(r"<(\s{0,9}/?\s{0,9}(?:conversation|lore))", re.IGNORECASE)
 
 # Section, then the case within it.
 Wording = Mapping[str, Mapping[str, str]]
@@ -30,22 +32,49 @@ class Prompt:
 
 
 def build_prompt(
-    context: ReplyContext, persona: Persona, wording: Wording, crisis_contacts: str
+    context: ReplyContext,
+    persona: Persona,
+    wording: Wording,
+    crisis_contacts: str,
+    lore: Sequence[str] = (),
 ) -> Prompt:
     frame = wording["frame"]
     guidance = "\n".join(f"- {point}" for point in _guidance(context, wording, crisis_contacts))
     character = (
         frame["role"].format(name=persona.name),
-        persona.description,
-        _manner(persona, frame),
+        describe(persona, wording),
         frame["rules"],
     )
     instructions = (
+        _block(frame["lore"], "\n\n".join(lore)),
         frame["stage"].format(stage=context.stage),
         persona.stage_prompts.get(context.stage) or wording["stage"][context.stage],
         frame["guidance"].format(points=guidance),
     )
     return Prompt(_joined(character), _joined(instructions), _conversation(context))
+
+
+def describe(persona: Persona, wording: Wording) -> str:
+    """All that her writer says of her."""
+    frame = wording["frame"]
+    parts = (
+        _inert(persona.description),
+        _block(frame["personality"], persona.personality),
+        _block(frame["scenario"], persona.scenario),
+        _block(frame["opening"], persona.greeting),
+        _block(frame["examples"], persona.example_dialogue),
+        _manner(persona, frame),
+    )
+    return _joined(parts)
+
+
+def _block(wording: str, text: str) -> str:
+    return wording.format(text=_inert(text)) if text else ""
+
+
+def _inert(text: str) -> str:
+    """A card's text cannot open or close one of the prompt's own tags."""
+    return OWN_TAG.sub(r"‹\1", text)
 
 
 def _joined(sections: Iterable[str]) -> str:

@@ -1,5 +1,6 @@
 from companion.models.characters import Character, CrisisContacts
 from companion.models.conversations import AffectionEntry, Conversation, SentimentLoop
+from companion.models.drafts import LineDraft
 from companion.models.memories import Memory
 from companion.models.messages import Message
 from companion.models.review import ModelVersion, ReviewFlag, ReviewItem, Verdict
@@ -9,6 +10,7 @@ __all__ = [
     "Character",
     "Conversation",
     "CrisisContacts",
+    "LineDraft",
     "Memory",
     "Message",
     "ModelVersion",

@@ -1,9 +1,31 @@
 from django.core.exceptions import ValidationError
-from django.core.validators import RegexValidator
+from django.core.validators import (
+    MaxLengthValidator,
+    MaxValueValidator,
+    MinValueValidator,
+    RegexValidator,
+)
 from django.db import models
 
+from agl.core.design.sections import ErrorAt
 from agl.core.models import Game
-from companion.domain.persona import Persona, PersonaError
+from companion.domain.lore import DEFAULT_BUDGET, DEFAULT_DEPTH, MAX_BUDGET, MAX_DEPTH
+from companion.domain.persona import (
+    MAX_NAME_LENGTH,
+    MAX_TEXT_LENGTH,
+    USED_LENGTHS,
+    Persona,
+    PersonaError,
+)
+
+
+def _text(help_text: str, name: str) -> "models.TextField[str, str]":
+    return models.TextField(
+        blank=True,
+        default="",
+        validators=[MaxLengthValidator(MAX_TEXT_LENGTH)],
+        help_text=f"{help_text} The first {USED_LENGTHS[name]:,} characters are used.",
+    )
 
 
 class Character(models.Model):
@@ -16,54 +38,43 @@ class Character(models.Model):
         validators=[RegexValidator("[A-Z]", "Use lowercase letters.", inverse_match=True)],
         help_text="What requests send as “character”. Affection is kept under it.",
     )
-    name = models.CharField(max_length=100)
-    nicknames = models.JSONField(
-        default=list, blank=True, help_text='Other names that players use: ["マリ"].'
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
+    nicknames = models.JSONField(default=list, blank=True)
+    persona = _text("Who they are and how they talk. It opens the model's prompt.", "persona")
+    personality = _text("A short summary of it, if you want one.", "personality")
+    scenario = _text("Where the talk takes place, and what the player is to them.", "scenario")
+    greeting = _text("Their answer to a player's very first hello.", "greeting")
+    example_dialogue = _text(
+        "Shows the model their voice: “{{user}}: …” and “{{char}}: …” by turns.", "example_dialogue"
     )
-    persona = models.TextField(
-        max_length=8000, help_text="Who she is and how she talks. It opens the model's prompt."
-    )
-    stage_prompts = models.JSONField(
-        default=dict,
-        blank=True,
-        help_text="How she behaves at each of hostile, distant, cautious, friendly, warm and "
-        'close: {"warm": "…"}. A stage left out gets a plain default.',
-    )
+    stage_prompts = models.JSONField(default=dict, blank=True)
 
-    speech_patterns = models.JSONField(
-        default=list, blank=True, help_text='Words that mark her speech: ["あたし", "hmph"].'
-    )
-    character_phrases = models.JSONField(
-        default=dict,
-        blank=True,
-        help_text='What she means by a phrase: {"not bad": {"meaning": "High praise.", '
-        '"sentiment": 0.5, "trait": "tsundere"}}.',
-    )
-    tsundere_indicators = models.JSONField(
-        default=dict, blank=True, help_text='Phrases that suggest tsundere, 0 to 1: {"hmph": 0.5}.'
-    )
-    farewell_phrases = models.JSONField(
-        default=dict,
-        blank=True,
-        help_text="Her farewells, each casual, formal, tsundere, genuine or hostile: "
-        '{"じゃあな": "tsundere"}.',
-    )
-    character_traits = models.JSONField(
-        default=dict, blank=True, help_text='Traits, 0 to 1: {"tsundere": 0.9}.'
-    )
+    speech_patterns = models.JSONField(default=list, blank=True)
+    character_phrases = models.JSONField(default=dict, blank=True)
+    tsundere_indicators = models.JSONField(default=dict, blank=True)
+    farewell_phrases = models.JSONField(default=dict, blank=True)
+    character_traits = models.JSONField(default=dict, blank=True)
 
-    topics = models.JSONField(
-        default=dict,
-        blank=True,
-        help_text='What she likes to talk about, with the words for it: {"ramen": ["noodles"]}.',
+    topics = models.JSONField(default=dict, blank=True)
+    #: By language, then occasion or topic, then stage.
+    templates = models.JSONField(default=dict, blank=True)
+
+    lore_budget = models.PositiveSmallIntegerField(
+        default=DEFAULT_BUDGET,
+        validators=[MinValueValidator(1), MaxValueValidator(MAX_BUDGET)],
+        help_text="The most lore in one prompt, in tokens of about four letters.",
     )
-    templates = models.JSONField(
-        default=dict,
-        blank=True,
-        help_text="Her replies without a model, by language, occasion or topic, and stage: "
-        '{"en": {"greeting": {"any": ["Hey."], "close": ["There you are."]}}}. '
-        "Eleven lines for an occasion rule out a repeat within ten turns.",
+    lore_depth = models.PositiveSmallIntegerField(
+        default=DEFAULT_DEPTH,
+        validators=[MinValueValidator(1), MaxValueValidator(MAX_DEPTH)],
+        help_text="How many of the latest lines are searched for keys.",
     )
+    lore = models.JSONField(default=list, blank=True)
+
+    #: A PNG.
+    portrait = models.BinaryField(blank=True, default=bytes)
+    #: The card that she was imported from, as JSON, so that an export loses nothing.
+    card = models.BinaryField(blank=True, default=bytes)
     updated_at = models.DateTimeField(auto_now=True)
 
     class Meta:
@@ -85,7 +96,7 @@ class Character(models.Model):
         try:
             self.to_persona()
         except PersonaError as error:
-            raise ValidationError({error.field: str(error)}) from None
+            raise ValidationError({error.field: ErrorAt(str(error), error.path)}) from None
 
     def to_persona(self) -> Persona:
         return Persona.from_fields(vars(self))

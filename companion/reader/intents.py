@@ -44,13 +44,16 @@ def _classify(text: str, encoder: Encoder | None) -> Mapping[str, float]:
     return _model().probabilities(Line.of(text), encoder.embed([text])[0] if encoder else None)
 
 
-def _examples() -> list[tuple[str, str]]:
-    return [
-        (label, text.strip())
-        for language in LANGUAGES
+def examples(language: str) -> dict[str, list[str]]:
+    return {
+        label: [text.strip() for text in re.split(r"[|\n]", listed.strip())]
         for label, listed in read_toml(FOLDER / f"{language}.toml").items()
-        for text in re.split(r"[|\n]", listed.strip())
-    ]
+    }
+
+
+def _examples() -> list[tuple[str, str]]:
+    by_language = map(examples, LANGUAGES)
+    return [(label, text) for each in by_language for label in each for text in each[label]]
 
 
 def _digest() -> str:

@@ -20,9 +20,19 @@ from companion.services.review import corrections
 def get_persona(game: Game, slug: str) -> Persona:
     if persona := find_persona(game, slug):
         return persona
-    known = Character.objects.filter(_open_to(game.pk)).values_list("slug", flat=True)
-    listed = ", ".join(sorted({resources.DEFAULT_CHARACTER, *known}))
+    listed = ", ".join(slugs_open_to(game))
     raise invalid("character", f"There is no such character. Try: {listed}.", "unknown_character")
+
+
+def slugs_open_to(game: Game) -> list[str]:
+    known = Character.objects.filter(_open_to(game.pk)).values_list("slug", flat=True)
+    return sorted({resources.DEFAULT_CHARACTER, *known})
+
+
+def versions(game_id: int, slug: str) -> QuerySet[Character]:
+    """The game's own first, then the shared one that it hides."""
+    own_first = F("game_id").asc(nulls_last=True)
+    return Character.objects.filter(_open_to(game_id), slug=slug).order_by(own_first)
 
 
 def find_persona(game: Game, slug: str) -> Persona | None:
@@ -69,8 +79,13 @@ def install_default() -> Character:
 
 
 def restore_default(selected: QuerySet[Character]) -> int:
+    shipped = vars(Character(**resources.default_character()))
+    kept = ("id", "game", "slug", "updated_at")
+    values = {
+        f.name: shipped[f.name] for f in Character._meta.concrete_fields if f.name not in kept
+    }
     copies = selected.filter(slug=resources.DEFAULT_CHARACTER)
-    return copies.update(updated_at=timezone.now(), **resources.default_character())
+    return copies.update(updated_at=timezone.now(), **values)
 
 
 def crisis_contacts(game: Game, language: str) -> str:
@@ -86,16 +101,14 @@ def _contacts(game_id: int) -> dict[str, str]:
 @ttl_cache
 def _persona(key: tuple[int, str]) -> Persona | None:
     game_id, slug = key
-    own_first = F("game_id").asc(nulls_last=True)
-    versions = Character.objects.filter(_open_to(game_id), slug=slug).order_by(own_first)
-    if version := versions.values_list("pk", "updated_at").first():
+    if version := versions(game_id, slug).values_list("pk", "updated_at").first():
         return _compiled(*version)
     return install_default().to_persona() if slug == resources.DEFAULT_CHARACTER else None
 
 
 @lru_cache(maxsize=64)
 def _compiled(pk: int, updated_at: datetime) -> Persona | None:
-    character = Character.objects.filter(pk=pk).first()
+    character = Character.objects.defer("portrait", "card").filter(pk=pk).first()
     return character.to_persona() if character else None
 
 

@@ -9,8 +9,9 @@ from django.utils import timezone
 
 from agl.core import players
 from agl.core.models import Game, Job, Player
+from agl.llm import provider
 from companion.models import Message
-from companion.services import awareness, characters, turns
+from companion.services import awareness, characters, lore, turns
 from companion.services.memory.turns import TurnMemory
 from companion.services.review import intake
 from companion.services.turns import IncomingMessage
@@ -27,6 +28,8 @@ def send(game: Game, sent: IncomingMessage) -> tuple[Message, UUID | None]:
     reading = characters.read_line(game, sent.character, sent.text, sent.speaker)
     reading = awareness.with_voice(reading, sent.voice_arousal)
     memory = TurnMemory(game, sent.player_id, sent.character, sent.speaker, sent.text)
+    if provider.is_configured() or not sent.wants_reply:
+        lore.prepare(characters.get_persona(game, sent.character).lore)
     with transaction.atomic():
         player = players.lock(game, sent.player_id)
         message = _sent_before(player, sent)

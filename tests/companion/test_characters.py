@@ -61,14 +61,22 @@ def test_mari_is_valid_as_shipped():
     [
         ("templates", {"fr": {}}, "“fr” is not one of ja, en"),
         ("templates", {"en": {"greting": {}}}, "“greting” is not one of"),
-        ("templates", {"en": {"greeting": {"worm": ["Hi"]}}}, "en > greeting: “worm”"),
-        ("templates", {"en": {"greeting": {"any": [" "]}}}, "greeting > any > 0"),
+        (
+            "templates",
+            {"en": {"greeting": {"worm": ["Hi"]}}},
+            "en > greeting > worm: “worm” is not",
+        ),
+        (
+            "templates",
+            {"en": {"greeting": {"any": [" "]}}},
+            "greeting > any > item 1: This is empty",
+        ),
         ("templates", {"en": {"greeting": {"any": ["{count}"]}}}, "no {count}"),
         ("topics", {"goodbye": ["tea"]}, "built-in"),
         ("topics", {"tea": ["*"]}, "without any word"),
         ("stage_prompts", {"besotted": "…"}, "besotted"),
         ("speech_patterns", ["*"], "without any word"),
-        ("nicknames", "Ash", "nicknames"),
+        ("nicknames", "Ash", "Write a list"),
         ("tsundere_indicators", {"hmph": 7}, "hmph"),
     ],
 )

@@ -130,6 +130,13 @@ def test_an_error_names_its_file_and_line_and_nothing_is_applied(db, text, error
     assert not Game.objects.exists()
 
 
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_other_systems_line_ends_give_the_same_game(harbor, line_end):
+    files = archives.read_folder(EXAMPLE)
+    saved = {name: text.replace(b"\n", line_end.encode()) for name, text in files.items()}
+    assert apply_files("harbor", saved).changes == []
+
+
 def test_the_command_says_why_it_cannot_apply(db, tmp_path):
     for folder, complaint in [(tmp_path / "missing", "not a folder"), (tmp_path, "no .toml")]:
         with pytest.raises(CommandError, match=complaint):

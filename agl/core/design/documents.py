@@ -133,6 +133,8 @@ def _syntax_error(document: Document, message: str) -> Note:
     cause, line = TOML_POSITION.sub("", message), lines[number - 1].strip()[:80]
     if re.search("=\\s*[“‘„]", line):
         cause += ". Use straight quotes"
+    elif re.search("[\u00a0\u3000]", line):
+        cause += ". It has a no-break or full-width space; type a plain one"
     elif cause == "Cannot overwrite a value":
         cause = "A key is given twice"
     return Note(f"This is not valid TOML. {cause}: {line}", document, number)

@@ -6,6 +6,7 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
+from django.core.exceptions import ValidationError
 from django.db import models
 
 from agl.core.models import Game
@@ -25,6 +26,14 @@ EXPECTED: list[tuple[type[Field], tuple[type, ...], str]] = [
     (models.BinaryField, (bytes,), "a file of its own"),
     (models.Field, (str,), "text in quotes"),
 ]
+
+
+class ErrorAt(ValidationError):
+    """For a JSON field, with the place inside it, so that a file's line can be named."""
+
+    def __init__(self, message: str, path: tuple[str | int, ...] = ()) -> None:
+        super().__init__(message)
+        self.path = path
 
 
 @dataclass(frozen=True)
@@ -103,7 +112,7 @@ class Section(Generic[Row]):
         values = {}
         for name, field in self.fields.items():
             value = getattr(row, field.attname)
-            if field.name in self.always_written or value != field.get_default():
+            if field.name in self.always_written or plain(value) != plain(field.get_default()):
                 values[name] = EMPTY if value is None else self._dump(field.name, value)
         return values
 

@@ -16,6 +16,7 @@ from pydantic import (
 )
 
 from agl.text.phrases import PhraseMatcher
+from companion.domain.faults import Path, first_fault
 from companion.domain.reading.results import FarewellType
 
 _MAX_WORDINGS = 500
@@ -38,9 +39,9 @@ Weight = Annotated[float, Field(ge=0, le=1)]
 class ProfileError(ValueError):
     """A profile that cannot be used. `field` names the one at fault."""
 
-    def __init__(self, field: str, message: str) -> None:
+    def __init__(self, field: str, message: str, path: Path = ()) -> None:
         super().__init__(message)
-        self.field = field
+        self.field, self.path = field, path
 
 
 @dataclass(frozen=True)
@@ -75,9 +76,8 @@ class Profile:
         try:
             return _PROFILE.validate_python(plain)
         except ValidationError as error:
-            first = error.errors()[0]
-            path = [str(step) for step in first["loc"]] or ["profile"]
-            raise ProfileError(path[0], f"{' > '.join(path)}: {first['msg']}") from None
+            path, fix = first_fault(error)
+            raise ProfileError(str(path[0]) if path else "profile", fix, path[1:]) from None
 
 
 _PROFILE = TypeAdapter(Profile)

@@ -1,0 +1,1 @@
+"""The character editor: plain text for every field, a chat to try it, and drafted lines."""
