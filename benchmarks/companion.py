@@ -1,6 +1,6 @@
 """Measures the companion with no model, through its API, in a database that it then drops.
 
-AGL_CORPORA=/path/to/corpora python -m benchmarks.companion recall|facts|speed|replies
+AGL_CORPORA=/path/to/corpora python -m benchmarks.companion recall|facts|speed|replies|reactions
 
 Set DATABASE_URL for Postgres, and AGL_ENCODER_DIR to a prepared encoder's folder to use it.
 """
@@ -120,8 +120,28 @@ def _ms(call: Callable[..., object], **arguments: object) -> float:
     return (time.perf_counter() - started) * 1000
 
 
+def reactions(api: Api) -> Iterator[str]:
+    """A real match: what she says to two of its players, how often she speaks, and how quickly."""
+    path = Path(os.environ["AGL_CORPORA"]) / "events/league-match.jsonl"
+    events = [json.loads(row) for row in path.read_text().splitlines()]
+    spoken, wall, cpu, transcripts = 0, [], [], {"p1": [], "p3": []}
+    for event in events:
+        started, cpu_started = time.perf_counter(), time.process_time()
+        reaction = api.post("/api/v1/companion/events", event)["reaction"]
+        wall.append((time.perf_counter() - started) * 1000)
+        cpu.append((time.process_time() - cpu_started) * 1000)
+        spoken += reaction is not None
+        what = f"{event['player_id']} {event['timestamp'][14:19]} {event['type']} {event['data']}"
+        line = f"{what:<55} {reaction['text'] if reaction else ''}"
+        transcripts.get(event["player_id"], []).append(line)
+    for lines in transcripts.values():
+        yield from lines
+    yield f"She spoke at {spoken} of {len(events)} events"
+    yield f"Median {median(wall):.1f} ms an event, of which {median(cpu):.1f} ms is CPU"
+
+
 def main() -> None:
-    measures = {each.__name__: each for each in (recall, facts, speed, replies)}
+    measures = {each.__name__: each for each in (recall, facts, speed, replies, reactions)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measure", choices=measures)
     measure = measures[parser.parse_args().measure]

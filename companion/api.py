@@ -3,19 +3,29 @@ from uuid import UUID
 from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
 from pydantic import RootModel
+from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from agl.core.api.errors import invalid
 from agl.core.api.openapi import query_parameters
 from agl.core.api.paging import page
 from agl.core.api.views import ApiView
+from agl.core.keys import Caller
 from companion import operations
 from companion.domain.reading import Reading
-from companion.models import AffectionEntry, Conversation, Memory
+from companion.models import AffectionEntry, Conversation, Memory, Message
 from companion.schemas import (
     AffectionAnswer,
     AffectionHistoryEntry,
-    AffectionQuery,
+    AffectionMove,
+    AffectionRequest,
+    CharacterQuery,
+    CompanionEventAnswer,
+    CompanionEventRequest,
+    ConversationQuery,
+    HistoryLine,
+    HistoryPage,
     LineRequest,
     MemoryAnswer,
     MemoryPage,
@@ -26,8 +36,10 @@ from companion.schemas import (
     MisreadingReport,
     ReportReceipt,
 )
-from companion.services import characters, messages
+from companion.services import characters, messages, reactions
+from companion.services.adjustments import Adjustment, adjust
 from companion.services.memory import forget, keeping, recall
+from emotion.models import Event
 
 
 class Analysis(RootModel[Reading]):
@@ -66,16 +78,42 @@ class ReportMessageView(ApiView):
         return Response(ReportReceipt(id=message.pk, reported_at=reported_at))
 
 
+class EventsView(ApiView):
+    @extend_schema(request=CompanionEventRequest, responses=CompanionEventAnswer)
+    def post(self, request: Request) -> HttpResponse:
+        """Record a game event, and get the character's line about it, if she has one."""
+        return self.perform(operations.EVENT)
+
+
+class EventReactionView(ApiView):
+    @extend_schema(parameters=query_parameters(CharacterQuery), responses=CompanionEventAnswer)
+    def get(self, request: Request, id: UUID) -> Response:
+        """An event and her line as they stand now. `id` is the emotion event's."""
+        event, query = self.caller.get(Event.objects.all(), id), self.query(CharacterQuery)
+        hers = Conversation.objects.filter(player=event.player_id or 0, character=query.character)
+        reaction = reactions.stored().filter(conversation__in=hers, event=id).first()
+        if reaction is None:
+            raise NotFound("That event was not sent to this character.")
+        return Response(operations.event_result(event, reaction).body)
+
+
+class HistoryView(ApiView):
+    @extend_schema(parameters=query_parameters(ConversationQuery), responses=HistoryPage)
+    def get(self, request: Request, player_id: str) -> Response:
+        """The lines of a player and a character, her reactions included."""
+        query = self.query(ConversationQuery)
+        conversation = _conversation(self.caller, player_id, query.character)
+        stored = messages.history(conversation) if conversation else Message.objects.none()
+        lines, older = page(request, stored, query)
+        return Response(HistoryPage(results=[HistoryLine.of(line) for line in lines], next=older))
+
+
 class AffectionView(ApiView):
-    @extend_schema(parameters=query_parameters(AffectionQuery), responses=AffectionAnswer)
+    @extend_schema(parameters=query_parameters(ConversationQuery), responses=AffectionAnswer)
     def get(self, request: Request, player_id: str) -> Response:
         """A character's affection for a player, and the ledger behind it."""
-        game, query = self.caller.game, self.query(AffectionQuery)
-        player_id = self.caller.player(player_id)
-        characters.get_persona(game, query.character)
-        stored = Conversation.objects.filter(
-            player__game=game, player__external_id=player_id, character=query.character
-        ).first()
+        query = self.query(ConversationQuery)
+        stored = _conversation(self.caller, player_id, query.character)
         ledger = stored.entries.all() if stored else AffectionEntry.objects.none()
         entries, older = page(request, ledger, query)
         conversation = stored or Conversation()
@@ -88,17 +126,26 @@ class AffectionView(ApiView):
             )
         )
 
+    @extend_schema(request=AffectionRequest, responses=AffectionMove)
+    def post(self, request: Request, player_id: str) -> Response:
+        """Add to affection or set it, once for each reference. It stays within 0 to 100."""
+        self.caller.require_server("change affection")
+        game, body = self.caller.game, self.body(AffectionRequest)
+        if (body.delta is None) == (body.level is None):
+            raise invalid("delta", "Send either delta, to add, or level, to set.")
+        character = body.character or self.query(CharacterQuery).character
+        characters.get_persona(game, character)
+        change = Adjustment(body.reason, body.reference, body.delta or 0, body.level)
+        entry = adjust(game, self.caller.player(player_id), character, change)
+        return Response(AffectionMove.to(entry.level, entry.delta))
+
 
 class MemoriesView(ApiView):
     @extend_schema(parameters=query_parameters(MemoryQuery), responses=MemoryPage)
     def get(self, request: Request, player_id: str) -> Response:
         """What a character remembers of a player: newest first, or best first for a query."""
-        game, query = self.caller.game, self.query(MemoryQuery)
-        player_id = self.caller.player(player_id)
-        characters.get_persona(game, query.character)
-        conversation = Conversation.objects.filter(
-            player__game=game, player__external_id=player_id, character=query.character
-        ).first()
+        query = self.query(MemoryQuery)
+        conversation = _conversation(self.caller, player_id, query.character)
         memories: list[Memory] = []
         older = None
         if conversation and query.query.strip():
@@ -126,3 +173,11 @@ class MemoryView(ApiView):
         )
         forget(self.caller.get(theirs, id, via="conversation__"))
         return Response(status=204)
+
+
+def _conversation(caller: Caller, player_id: str, character: str) -> Conversation | None:
+    player_id = caller.player(player_id)
+    characters.get_persona(caller.game, character)
+    return Conversation.objects.filter(
+        player__game=caller.game, player__external_id=player_id, character=character
+    ).first()

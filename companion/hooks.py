@@ -7,7 +7,7 @@ from agl.core import registry
 from agl.core.exports import in_batches
 from agl.core.models import Game, Player
 from companion import design, reader
-from companion.models import Conversation, Memory, Message
+from companion.models import Conversation, Memory, Message, Reaction
 from companion.services import affection, characters, intents
 from companion.services.memory import keeping
 from companion.services.review import maintenance
@@ -34,6 +34,11 @@ def warm_up() -> None:
 @registry.expired_rows.register("messages")
 def old_messages(game: Game, cutoff: datetime) -> QuerySet[Message]:
     return Message.objects.filter(game=game, created_at__lt=cutoff)
+
+
+@registry.expired_rows.register("reactions")
+def old_reactions(game: Game, cutoff: datetime) -> QuerySet[Reaction]:
+    return Reaction.objects.filter(game=game, created_at__lt=cutoff)
 
 
 @registry.expired_rows.register("memories")
@@ -68,7 +73,8 @@ def _export(conversation: Conversation) -> dict[str, Any]:
         "messages": in_batches(messages, "position"),
         "memories": memories,
         "affection": conversation.entries.values(
-            "created_at", "message", "delta", "level", "reason"
+            "created_at", "message", "delta", "level", "reason", "note", "reference"
         ),
+        "reactions": conversation.reactions.values("created_at", "event", "description", "message"),
         "loops": ({"created_at": row.created_at, **vars(row.to_loop())} for row in loops),
     }

@@ -44,13 +44,16 @@ def memory_parser() -> Parser:
     return Parser(lexicon, english, japanese)
 
 
+def plain_recap(language: str) -> str:
+    return str(_read("script.toml")["plain_recap"][language])
+
+
 def default_character() -> dict[str, Any]:
     """Mari, as the fields of a character."""
     folder = f"characters/{DEFAULT_CHARACTER}"
     templates = {language: _read(f"{folder}/{language}.toml") for language in LANGUAGES}
-    return (
-        _read(f"{folder}/character.toml") | default_profile().to_dict() | {"templates": templates}
-    )
+    written = _read(f"{folder}/character.toml") | _read(f"{folder}/reactions.toml")
+    return written | default_profile().to_dict() | {"templates": templates}
 
 
 @cache

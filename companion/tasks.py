@@ -22,24 +22,33 @@ from companion.domain.labels import AnyCase, Labels
 from companion.domain.memory.briefing import SUMMARY_SIZE
 from companion.domain.memory.model_facts import ModelFact
 from companion.domain.persona import Persona
-from companion.models import Conversation, Message
-from companion.services import characters, crises, drafting, replies
+from companion.models import Conversation, Message, Reaction
+from companion.services import characters, crises, drafting, late_reactions, replies
 from companion.services.awareness import EMOTIONS
 from companion.services.memory import summaries
 from companion.services.memory.keeping import keep_model_facts
 from companion.services.review import intake, repairs, retraining
 
 MAX_TOKENS = 500
+MAX_REACTION_TOKENS = 150
+REACTION_STALE_AFTER = timedelta(seconds=30)
 MAX_REPLY_LENGTH = 600
 #: A job that had no queue is always run, so that a short wait still gets its labels.
 PROMPT_START = timedelta(seconds=2)
 
 
-class ModelReply(BaseModel):
+class ModelLine(BaseModel):
     reply: Annotated[
         str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_REPLY_LENGTH)
     ]
     emotion: Annotated[str, AnyCase] = Field(json_schema_extra={"enum": list(EMOTIONS)})
+
+    def check_emotion(self) -> None:
+        if self.emotion not in EMOTIONS:
+            raise InvalidReply("the emotion is not one of those offered")
+
+
+class ModelReply(ModelLine):
     labels: Labels
     facts: list[ModelFact] = []
 
@@ -79,8 +88,7 @@ class WriteReply(ModelTask[UnansweredTurn]):
 
     def check(self, job: Job, document: Any) -> dict[str, Any]:
         written = ModelReply.model_validate(document)
-        if written.emotion not in EMOTIONS:
-            raise InvalidReply("the emotion is not one of those offered")
+        written.check_emotion()
         if care := job.payload.get("context", {}).get("care"):
             written.emotion = fitting_emotion(written.emotion, Care(care))
         return written.model_dump(mode="json")
@@ -120,6 +128,42 @@ class TryReply(WriteReply):
         pass
 
 
+class BigMoment(NamedTuple):
+    reaction: Reaction
+    persona: Persona
+
+
+class WriteReaction(ModelTask[BigMoment]):
+    name = "companion.reaction"
+    feature = Feature.COMPANION
+
+    def build(self, game: Game, moment: BigMoment) -> ModelRequest:
+        prompt = late_reactions.prompt_for(*moment)
+        question = Question(
+            cached_prefix=prompt.character,
+            system=prompt.instructions,
+            messages=[ChatMessage(role="user", content=prompt.conversation)],
+            reply_schema=ModelLine.model_json_schema(),
+            max_tokens=MAX_REACTION_TOKENS,
+        )
+        return ModelRequest(question, "reaction", moment.reaction.conversation.player_id)
+
+    def is_wanted(self, job: Job) -> bool:
+        return timezone.now() - job.created_at < REACTION_STALE_AFTER
+
+    def check(self, job: Job, document: Any) -> dict[str, Any]:
+        written = ModelLine.model_validate(document)
+        written.check_emotion()
+        return written.model_dump()
+
+    def apply(self, job: Job, reply: Any) -> list[Replacement]:
+        reaction = late_reactions.replace_line(job, reply["reply"], reply["emotion"])
+        return [Replacement(reaction.created_at)] if reaction else []
+
+    def fail(self, job: Job, reason: Fallback) -> None:
+        Reaction.objects.filter(job=job).update(refinement=job.status, fallback_reason=reason)
+
+
 class ModelSummary(BaseModel):
     summary: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
@@ -155,6 +199,7 @@ class WriteSummary(ModelTask[Conversation]):
 REPLY = register(WriteReply())
 TRIAL = register(TryReply())
 register(drafting.DRAFT)
+REACTION = register(WriteReaction())
 SUMMARY = register(WriteSummary())
 jobs.kinds[repairs.JOB_KIND] = jobs.Kind(repairs.run_job)
 jobs.kinds[retraining.JOB_KIND] = jobs.Kind(retraining.run_job, retraining.end_job)

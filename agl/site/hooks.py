@@ -26,7 +26,7 @@ def add_support_group() -> None:
         *_permissions(about_players, "view"),
         *_permissions([Player], "view", "change", "delete"),
         *("core.view_privacyrequest", "rei.add_creditentry", "rei.change_account"),
-        "companion.delete_memory",
+        *("companion.add_affectionentry", "companion.delete_memory"),
     )
 
 

@@ -1,22 +1,49 @@
 from typing import Any
 
-from django.contrib import admin
+from django import forms
+from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
 from django.utils.html import format_html
+from unfold.widgets import UnfoldAdminIntegerFieldWidget, UnfoldAdminTextInputWidget
 
+from agl.core.admin.access import require_any
 from agl.core.admin.base import ReadOnlyAdmin
 from agl.core.admin.pages import render_page
 from agl.core.charts import Chart
 from companion.admin.transcript import ShownLine
 from companion.domain.affection import HIGHEST
 from companion.models import AffectionEntry, Conversation, SentimentLoop
+from companion.services.adjustments import Adjustment, adjust
 
 LINES_A_PAGE = 100
 CHART_POINTS = 200
 LOOPS_SHOWN = 20
+ADJUSTMENTS_SHOWN = 10
+ADJUST = "companion.add_affectionentry"
+
+
+class AffectionForm(forms.Form):
+    delta = forms.IntegerField(
+        label="Add or take",
+        min_value=-HIGHEST,
+        max_value=HIGHEST,
+        widget=UnfoldAdminIntegerFieldWidget,
+    )
+    reason = forms.CharField(max_length=200, widget=UnfoldAdminTextInputWidget)
+
+    def clean_delta(self) -> int:
+        if not self.cleaned_data["delta"]:
+            raise forms.ValidationError("An adjustment of zero changes nothing.")
+        return int(self.cleaned_data["delta"])
+
+    def apply(self, conversation: Conversation, author: str) -> AffectionEntry:
+        given = self.cleaned_data
+        change = Adjustment(given["reason"], delta=given["delta"], author=author)
+        player = conversation.player.external_id
+        return adjust(conversation.game, player, conversation.character, change)
 
 
 @admin.register(Conversation)
@@ -39,10 +66,19 @@ class ConversationAdmin(ReadOnlyAdmin):
         conversation = self.get_object(request, object_id)
         if conversation is None:
             raise Http404("There is no such conversation.")
+        form = AffectionForm(request.POST if request.method == "POST" else None)
+        if form.is_bound:
+            require_any(request, ADJUST)
+        if form.is_valid():
+            entry = form.apply(conversation, request.user.get_username())
+            messages.success(request, f"Affection {entry.delta:+}, to {entry.level}.")
+            return HttpResponseRedirect(request.get_full_path())
         return render_page(
             request,
             "companion/conversation.html",
             str(conversation),
+            form=form if request.user.has_perm(ADJUST) else None,
+            adjustments=conversation.entries.exclude(note="").order_by("-pk")[:ADJUSTMENTS_SHOWN],
             opts=self.opts,
             original=conversation,
             conversation=conversation,
@@ -75,7 +111,7 @@ class SentimentLoopAdmin(ReadOnlyAdmin):
 @admin.register(AffectionEntry)
 class AffectionEntryAdmin(ReadOnlyAdmin):
     icon = "favorite"
-    list_display = ["created_at", "conversation", "delta", "level", "reason"]
+    list_display = ["created_at", "conversation", "delta", "level", "reason", "note", "author"]
     list_filter = ["conversation__game", "reason"]
     list_select_related = ["conversation__player"]
     search_fields = ["conversation__player__external_id__startswith"]

@@ -46,6 +46,9 @@ class Reason(StrEnum):
     CRISIS_REFUND = "crisis_refund"
     CORRECTION = "correction"
     CORRECTION_UNDONE = "correction_undone"
+    GAME = "game"
+    GAME_EVENT = "game_event"
+    STAFF = "staff"
 
 
 @dataclass(frozen=True)

@@ -92,6 +92,15 @@ class PlayerMood:
 
 
 @dataclass(frozen=True)
+class RecentEvent:
+    """The game event that "did you see that?" would be about."""
+
+    description: str
+    emotion: str
+    recap: str  # her answer to that question
+
+
+@dataclass(frozen=True)
 class ReplyContext:
     turn: Turn
     earlier: tuple[Turn, ...]
@@ -101,6 +110,8 @@ class ReplyContext:
     topic: str | None = None
     mood: PlayerMood | None = None
     news: News | None = None  # only on the turn on which she is to remark on it
+    scene: str = ""  # the game's own words for where they are
+    event: RecentEvent | None = None
     briefing: Briefing | None = None  # only when a prompt is to be built
     recollection: Recollection | None = None  # her answer, if the line asks what she remembers
     new_name: str = ""  # the player's, if this line gives it
@@ -143,6 +154,7 @@ class ReplyContext:
             and self.topic is None
             and self.intervention in (None, Intervention.OFFER_SUPPORT)
             and not self.follows_crisis
+            and not (self.event and self.turn.intent is Intent.THAT_EVENT)
         )
 
     @property

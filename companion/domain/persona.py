@@ -11,11 +11,12 @@ from agl.text.line import Line
 from agl.text.phrases import PhraseMatcher
 from companion.domain import lore, macros
 from companion.domain.affection import Stage
+from companion.domain.event_rules import AffectionRule, EventRules, ReactionRule
 from companion.domain.faults import Path, first_fault, located
 from companion.domain.languages import LANGUAGES
 from companion.domain.lore import Lorebook, LoreEntry
 from companion.domain.reading import Profile, ProfileError
-from companion.domain.templates import ANY_STAGE, BANDS, OCCASIONS, SLOTS, Bank
+from companion.domain.templates import OCCASIONS, SHELF_NAMES, SLOTS, Bank
 
 T = TypeVar("T")
 
@@ -41,7 +42,8 @@ _STAGE_PROMPTS = TypeAdapter(dict[Stage, _Text])
 _TOPICS = TypeAdapter(dict[_Phrase, tuple[_Phrase, ...]])
 _BANK = TypeAdapter(dict[str, dict[str, dict[str, tuple[_Text, ...]]]])
 _LORE = TypeAdapter(Annotated[tuple[LoreEntry, ...], Field(max_length=lore.MAX_ENTRIES)])
-SHELF_NAMES = (ANY_STAGE, *dict.fromkeys(BANDS.values()), *Stage)
+_REACTIONS = TypeAdapter(tuple[ReactionRule, ...])
+_AFFECTION_EVENTS = TypeAdapter(tuple[AffectionRule, ...])
 
 
 class PersonaError(ValueError):
@@ -66,6 +68,7 @@ class Persona:
     stage_prompts: Mapping[Stage, str]
     topics: PhraseMatcher[str]
     templates: Bank
+    event_rules: EventRules
 
     @classmethod
     def from_fields(cls, fields: Mapping[str, Any]) -> Self:
@@ -91,6 +94,11 @@ class Persona:
             stage_prompts=_checked(_STAGE_PROMPTS, fields, "stage_prompts"),
             topics=topic_matcher,
             templates=templates,
+            event_rules=EventRules(
+                _checked(_REACTIONS, fields, "reactions"),
+                _checked(_AFFECTION_EVENTS, fields, "affection_events"),
+                fields["daily_event_cap"] or 0,  # a form may have left it out
+            ),
         )
 
     def topic_of(self, line: Line) -> str | None:

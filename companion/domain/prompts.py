@@ -5,11 +5,13 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from companion.domain.affection import Stage
 from companion.domain.care import care_needed
 from companion.domain.context import ReplyContext
 from companion.domain.intents import Intent
 from companion.domain.languages import LANGUAGES
 from companion.domain.persona import Persona
+from companion.domain.turns import Turn
 
 HISTORY_LINES = 12
 HISTORY_LINE_LENGTH = 400
@@ -38,8 +40,40 @@ def build_prompt(
     crisis_contacts: str,
     lore: Sequence[str] = (),
 ) -> Prompt:
+    record = {
+        "memory": context.briefing.to_json() if context.briefing else {},
+        **({"scene": context.scene} if context.scene else {}),
+        **({"latest_event": context.event.description} if context.event else {}),
+        "history": _history(context.earlier),
+        "latest": {"speaker": context.turn.speaker, "text": context.turn.text},
+    }
+    guidance = _guidance(context, wording, crisis_contacts)
+    return _prompt(persona, context.stage, wording, guidance, record, lore)
+
+
+def build_reaction_prompt(
+    event: str,
+    earlier: Sequence[Turn],
+    persona: Persona,
+    stage: Stage,
+    language: str,
+    wording: Wording,
+) -> Prompt:
+    """For a line about a game event, which the player has not asked for."""
+    in_language = wording["frame"]["language"].format(name=wording["language"][language])
+    record = {"history": _history(earlier), "latest_event": event}
+    return _prompt(persona, stage, wording, [in_language, wording["game"]["react"]], record)
+
+
+def _prompt(
+    persona: Persona,
+    stage: Stage,
+    wording: Wording,
+    guidance: Iterable[str],
+    record: object,
+    lore: Sequence[str] = (),
+) -> Prompt:
     frame = wording["frame"]
-    guidance = "\n".join(f"- {point}" for point in _guidance(context, wording, crisis_contacts))
     character = (
         frame["role"].format(name=persona.name),
         describe(persona, wording),
@@ -47,11 +81,15 @@ def build_prompt(
     )
     instructions = (
         _block(frame["lore"], "\n\n".join(lore)),
-        frame["stage"].format(stage=context.stage),
-        persona.stage_prompts.get(context.stage) or wording["stage"][context.stage],
-        frame["guidance"].format(points=guidance),
+        frame["stage"].format(stage=stage),
+        persona.stage_prompts.get(stage) or wording["stage"][stage],
+        frame["guidance"].format(points="\n".join(f"- {point}" for point in guidance)),
     )
-    return Prompt(_joined(character), _joined(instructions), _conversation(context))
+    data = json.dumps(record, ensure_ascii=False)
+    # With no angle bracket left inside, no line can close the tag and speak outside it.
+    escaped = data.replace("<", r"\u003c").replace(">", r"\u003e")
+    conversation = f"<conversation>\n{escaped}\n</conversation>"
+    return Prompt(_joined(character), _joined(instructions), conversation)
 
 
 def describe(persona: Persona, wording: Wording) -> str:
@@ -115,6 +153,10 @@ def _guidance(context: ReplyContext, wording: Wording, crisis_contacts: str) -> 
     if context.mood:
         strength = "strongly" if context.mood.intensity >= 0.7 else "somewhat"
         yield wording["game"]["mood"].format(strength=strength, emotion=context.mood.emotion)
+    if context.scene:
+        yield wording["game"]["scene"]
+    if context.event:
+        yield wording["game"]["latest_event"]
     if context.news:
         what = wording["game"][context.news.kind].format(count=context.news.count)
         yield wording["game"]["remark"].format(what=what)
@@ -148,15 +190,9 @@ def _about_players_line(context: ReplyContext, line: Mapping[str, str]) -> Itera
         yield line["farewell"]
 
 
-def _conversation(context: ReplyContext) -> str:
-    history = [
+def _history(earlier: Sequence[Turn]) -> list[dict[str, str]]:
+    return [
         {"speaker": turn.speaker, "text": turn.text[:HISTORY_LINE_LENGTH]}
-        for turn in context.earlier[-HISTORY_LINES:]
+        for turn in earlier[-HISTORY_LINES:]
         if not (turn.is_provisional or turn.is_forgotten)
     ]
-    latest = {"speaker": context.turn.speaker, "text": context.turn.text}
-    memory = context.briefing.to_json() if context.briefing else {}
-    data = json.dumps({"memory": memory, "history": history, "latest": latest}, ensure_ascii=False)
-    # With no angle bracket left inside, no line can close the tag and speak outside it.
-    escaped = data.replace("<", r"\u003c").replace(">", r"\u003e")
-    return f"<conversation>\n{escaped}\n</conversation>"

@@ -26,6 +26,7 @@ BANDS = {
     Stage.WARM: "fond",
     Stage.CLOSE: "fond",
 }
+SHELF_NAMES = (ANY_STAGE, *dict.fromkeys(BANDS.values()), *Stage)
 LOW_MOOD = -0.2
 MAX_WORDS_ON_A_TOPIC = 2
 # An occasion's first line is its most general answer. Another must be this much closer to win.

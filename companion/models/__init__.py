@@ -3,6 +3,7 @@ from companion.models.conversations import AffectionEntry, Conversation, Sentime
 from companion.models.drafts import LineDraft
 from companion.models.memories import Memory
 from companion.models.messages import Message
+from companion.models.reactions import Reaction
 from companion.models.review import ModelVersion, ReviewFlag, ReviewItem, Verdict
 
 __all__ = [
@@ -14,6 +15,7 @@ __all__ = [
     "Memory",
     "Message",
     "ModelVersion",
+    "Reaction",
     "ReviewFlag",
     "ReviewItem",
     "SentimentLoop",

@@ -26,6 +26,9 @@ class Conversation(models.Model):
     last_remark = models.JSONField(
         null=True, blank=True, help_text="The game event that she last remarked on."
     )
+    reaction_state = models.JSONField(
+        default=dict, blank=True, help_text="Her cooldowns and last lines about game events."
+    )
     latest_loop = models.OneToOneField(
         "SentimentLoop", models.SET_NULL, null=True, blank=True, related_name="+"
     )
@@ -104,11 +107,23 @@ class AffectionEntry(models.Model):
     delta = models.SmallIntegerField()
     level = models.PositiveSmallIntegerField(help_text="After this entry.")
     reason = models.CharField(max_length=32, choices=choices_of(Reason))
+    note = models.CharField(
+        max_length=200, blank=True, help_text="The game's or staff's reason, or the event's type."
+    )
+    reference = models.CharField(max_length=128, blank=True)
+    author = models.CharField(max_length=150, blank=True, help_text="For an adjustment by staff.")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         verbose_name_plural = "affection ledger"
         indexes = [models.Index(fields=["conversation", "-id"], name="entry_by_conversation")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["conversation", "reference"],
+                condition=~models.Q(reference=""),
+                name="one_entry_per_reference",
+            )
+        ]
 
     def __str__(self) -> str:
         return f"{self.delta:+} for {self.reason}"

@@ -49,6 +49,9 @@ class Message(models.Model):
     text = models.TextField()
     line_key = models.CharField(max_length=32, help_text="Equal for alike lines.")
     created_at = models.DateTimeField(default=timezone.now)
+    opens_chat = models.BooleanField(
+        default=False, db_default=False, help_text="Only her lines about game events came before."
+    )
 
     # How it was read
     reading = models.JSONField(help_text="The local reading, as it was at the time.")

@@ -4,13 +4,13 @@ from datetime import datetime
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from agl.core import players
 from agl.core.models import Game, Job, Player
 from agl.llm import provider
-from companion.models import Message
+from companion.models import Conversation, Message
 from companion.services import awareness, characters, lore, turns
 from companion.services.memory.turns import TurnMemory
 from companion.services.review import intake
@@ -21,6 +21,11 @@ def posted() -> QuerySet[Message]:
     """The lines that clients sent, each with its reply."""
     lines = Message.objects.filter(source=Message.Source.CLIENT)
     return lines.select_related("game", "conversation", "reply")
+
+
+def history(conversation: Conversation) -> QuerySet[Message]:
+    """Every line that the player has sent or been given, with the id of any event behind it."""
+    return conversation.messages.filter(is_provisional=False).annotate(event=F("reaction__event"))
 
 
 def send(game: Game, sent: IncomingMessage) -> tuple[Message, UUID | None]:

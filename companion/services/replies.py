@@ -9,7 +9,7 @@ from agl.text.encoder import get_encoder
 from companion import resources
 from companion.domain import templates
 from companion.domain.care import Care, care_needed, choose_line
-from companion.domain.context import ReplyContext
+from companion.domain.context import RecentEvent, ReplyContext
 from companion.domain.intents import Intent
 from companion.domain.persona import Persona
 from companion.domain.prompts import Prompt, build_prompt
@@ -22,6 +22,7 @@ from companion.services.review.corrections import key_of
 
 HELLOS = {Intent.GREETING, Intent.HOMECOMING, Intent.ATTENTION, Intent.INTRODUCTION}
 SHARED_WORD = 0.15  # what one is worth, beside the cosine of two lines
+RECAP_AGAIN_AFTER = 6  # lines
 
 _random = SystemRandom()
 
@@ -43,6 +44,8 @@ def prompt_for(game: Game, context: ReplyContext, persona: Persona) -> Prompt:
 def local_reply(game: Game, context: ReplyContext, persona: Persona) -> Spoken:
     if care := care_needed(context):
         return _care_line(game, care, context, persona)
+    if context.event and context.turn.intent is Intent.THAT_EVENT:
+        return _recap(context.event, context)
     if persona.greeting and not context.earlier and context.turn.intent in HELLOS:
         return Spoken(persona.greeting, "neutral", Message.Source.TEMPLATE)
     closeness = partial(_closeness, context.turn.text)
@@ -103,6 +106,12 @@ def _closeness(asked: str, answer: str) -> float:
         question, reply = encoder.embed([asked, answer])
         return shared + float(question @ reply)
     return shared
+
+
+def _recap(event: RecentEvent, context: ReplyContext) -> Spoken:
+    was_given = any(turn.text == event.recap for turn in context.earlier[-RECAP_AGAIN_AFTER:])
+    text = resources.plain_recap(context.language) if was_given else event.recap
+    return Spoken(text, event.emotion, Message.Source.TEMPLATE)
 
 
 def _care_line(game: Game, care: Care, context: ReplyContext, persona: Persona) -> Spoken:

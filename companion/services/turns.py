@@ -20,7 +20,7 @@ from companion.domain.reading import Reading, Speaker
 from companion.domain.relationship import Relationship, Step, advance
 from companion.domain.turns import Turn
 from companion.models import Conversation, Message, SentimentLoop
-from companion.services import affection, characters, replies
+from companion.services import affection, characters, game_events, replies
 from companion.services.awareness import Awareness
 from companion.services.intents import find_intent, preceding_lines
 from companion.services.memory import summaries
@@ -42,6 +42,7 @@ class IncomingMessage:
     wants_reply: bool = True
     voice_arousal: float | None = None
     waits_for_model: bool = False
+    scene: str = ""
 
 
 def process_turn(
@@ -72,6 +73,7 @@ def process_turn(
         text=sent.text,
         line_key=key_of(sent.text),
         created_at=turn.at,
+        opens_chat=_is_first_posted(conversation, earlier),
         reading=reading.to_dict(),
         intent=intent,
         is_crisis=is_players and reading.is_crisis,
@@ -90,6 +92,8 @@ def process_turn(
         loop=step.report,
         topic=persona.topic_of(line),
         mood=awareness.mood,
+        scene=sent.scene,
+        event=game_events.recent(conversation),
     )
     context = awareness.with_news(context, player, conversation)
     is_answered = is_players and sent.wants_reply
@@ -118,6 +122,12 @@ def process_turn(
     if len(lines) > 1:
         usage.count(game, Feature.COMPANION, usage.Tally(rule=1))
     return message
+
+
+def _is_first_posted(conversation: Conversation, earlier: Sequence[Turn]) -> bool:
+    if not conversation.reaction_state or any(turn.is_players for turn in earlier):
+        return False
+    return not conversation.messages.filter(source=Message.Source.CLIENT).exists()
 
 
 def _apply_rules(message: Message, turn: Turn, earlier: Sequence[Turn]) -> Step:

@@ -27,7 +27,7 @@ def test_a_reviewer_clears_the_queue_from_the_keyboard(api, open_page):
     line = page.locator(".review-line")
 
     expect(line).to_have_text(CRISIS)
-    press(page, "Enter", "Confirmed.")
+    press(page, "Enter", "Confirmed")
     with page.expect_navigation():
         page.get_by_label("Reason").select_option("report")
     expect(line.locator("mark").last).to_contain_text("idiot")
@@ -77,3 +77,11 @@ def test_select_all_leaves_a_crisis_to_be_read(api, open_page):
     expect(page.locator(".review-excerpt")).to_have_text([CRISIS])
     page.get_by_role("link", name="Charts").click()
     page.wait_for_function("Object.keys(window.Chart?.instances ?? {}).length === 3")
+
+
+def test_an_open_desk_shows_a_new_crisis(api, open_page):
+    page = open_page(DESK, user=new_reviewer("first"))
+    expect(page.locator("#review-crises")).to_be_hidden()
+    Chat(api).say(CRISIS)
+    expect(page.locator("#review-crises")).to_have_text("1 crisis")
+    expect(page.locator(".review-line")).to_have_text(CRISIS)

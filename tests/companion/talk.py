@@ -56,6 +56,17 @@ class Chat:
             event = {"type": event_type, "player_id": self.player_id, "data": data}
             self.api.post("/api/v1/emotion/analyze", event)
 
+    def event(self, event_type, status=200, **fields):
+        body = {"player_id": self.player_id, "type": event_type} | self.fields | fields
+        return self.api.post(f"{BASE}/events", body, status)
+
+    def adjust(self, status=200, **fields):
+        body = {"reason": "a gift", "reference": "r1"} | self.fields | fields
+        return self.api.post(f"{BASE}/players/{self.player_id}/affection", body, status)
+
+    def history(self):
+        return self.api.get(f"{BASE}/players/{self.player_id}/messages", self.fields)["results"]
+
     def standing(self, status=200, **query):
         return self.api.get(f"{BASE}/players/{self.player_id}/affection", query, status)
 

@@ -24,6 +24,8 @@ BODY = {
     "correct": True,
     "amount": 5,
     "reference": "r1",
+    "delta": 2,
+    "reason": "a gift",
     "plan": "standard",
     "wait_ms": 0,
     "player_id": PLAYER,

@@ -98,3 +98,10 @@ def test_events_sent_just_before_hanging_up_are_stored(site, connect):
 def test_a_request_that_is_not_upgraded_is_told_why(site):
     response = call("GET", f"{site.web.url}/api/v1/stream", site.key)
     assert (response.status_code, response.json()["errors"][0]["code"]) == (426, "upgrade_required")
+
+
+def test_a_companion_event_is_answered_as_over_http(site, stream):
+    event = {"type": "player.victory", "player_id": "watched", "event_id": "won"}
+    answer = stream.ask("companion.event", event)
+    assert answer["reaction"]["text"]
+    assert answer == site.api.post("/api/v1/companion/events", event)

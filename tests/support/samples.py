@@ -66,7 +66,8 @@ class Footprint:
 def play_everything(api, player_id):
     """Leave a player's mark on each app, asking the model wherever it can be asked."""
     who = {"player_id": player_id}
-    event = api.post("/api/v1/emotion/analyze", {"type": "game.ace", "text": WORDS, **who})
+    ace = {"type": "game.ace", "text": WORDS, **who}
+    event = api.post("/api/v1/companion/events", ace)["event"]
     api.post(f"/api/v1/emotion/events/{event['id']}/feedback", {"correct": False, "comment": WORDS})
     api.put(f"/api/v1/emotion/players/{player_id}/profile", {"personality": "stoic"})
     line = {"text": f"Thank you so much for {WORDS}!", "wait_ms": 0, **who}

@@ -29,6 +29,8 @@ class GameAdmin(BaseAdmin):
         "cors_origins",
         "mood_half_life_seconds",
         "answer_with_guess",
+        "tokens_move_affection",
+        "model_writes_reactions",
         "retention_days",
         "player_share",
     ]

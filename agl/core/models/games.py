@@ -77,6 +77,19 @@ class Game(models.Model):
         db_default=False,
         help_text="An event with no rule gets the emotion guessed from its name, not neutral.",
     )
+    tokens_move_affection = models.BooleanField(
+        "players' own events move affection",
+        default=False,
+        db_default=False,
+        help_text="Events sent with a player's token count too. A player can forge those.",
+    )
+    model_writes_reactions = models.BooleanField(
+        "the model reacts to big moments",
+        default=False,
+        db_default=False,
+        help_text="It writes a character's line for an event of priority 70 or more, from the "
+        "companion budget.",
+    )
     retention_days = models.PositiveSmallIntegerField(
         null=True,
         blank=True,

@@ -9,5 +9,5 @@ from rei import operations as rei
 
 PATH = "/api/v1/stream"
 
-_LISTED: list[Operation[Any]] = [emotion.ANALYZE, companion.MESSAGE, rei.NARRATE]
+_LISTED: list[Operation[Any]] = [emotion.ANALYZE, companion.MESSAGE, companion.EVENT, rei.NARRATE]
 OPERATIONS = {operation.name: operation for operation in _LISTED}

@@ -14,8 +14,7 @@ from companion.admin.editor.plain_text import BadText
 from companion.domain.affection import Stage
 from companion.domain.faults import located
 from companion.domain.languages import LANGUAGES
-from companion.domain.persona import SHELF_NAMES
-from companion.domain.templates import ANY_STAGE
+from companion.domain.templates import ANY_STAGE, SHELF_NAMES
 from companion.services import occasions
 
 MIN_ROWS, MAX_ROWS = 3, 24
