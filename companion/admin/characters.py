@@ -63,6 +63,7 @@ class CharacterAdmin(BaseAdmin):
             },
         ),
         ("Lines", {"fields": ["templates", "topics"]}),
+        ("Reactions", {"fields": ["reactions", "affection_events", "daily_event_cap"]}),
         ("Lore", {"fields": ["lore", ("lore_budget", "lore_depth")]}),
         ("Manner", {"fields": PROFILE_FIELDS}),
     ]

@@ -148,7 +148,7 @@ class LineChooser:
 
 
 def greeting_rules(opening: str, banks: Sequence[Bank], language: str) -> list[ReactionRule]:
-    """For a character with no rule for a session start: any opening, then her hellos in chat."""
+    """Rules for a session start: any opening, then the hellos of the first bank that has some."""
     hellos = (bank.get(language, {}).get(Intent.GREETING) for bank in banks)
     shelves = [{ANY_STAGE: [opening]} if opening else None, next(filter(None, hellos), None)]
     return [

@@ -47,7 +47,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name='character',
             name='affection_events',
-            field=models.JSONField(blank=True, default=list, help_text='Game events that move her affection: [{"on": "player.gift", "delta": 3}].'),
+            field=models.JSONField(blank=True, default=list),
         ),
         migrations.AddField(
             model_name='character',
@@ -57,7 +57,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name='character',
             name='reactions',
-            field=models.JSONField(blank=True, default=list, help_text='What she says about game events: [{"on": "player.kill", "when": "headshot", "priority": 50, "cooldown": 60, "lines": {"en": {"any": ["Nice shot on {victim}."]}}}].'),
+            field=models.JSONField(blank=True, default=list),
         ),
         migrations.AddField(
             model_name='conversation',

@@ -71,17 +71,8 @@ class Character(models.Model):
     )
     lore = models.JSONField(default=list, blank=True)
 
-    reactions = models.JSONField(
-        default=list,
-        blank=True,
-        help_text='What she says about game events: [{"on": "player.kill", "when": "headshot", '
-        '"priority": 50, "cooldown": 60, "lines": {"en": {"any": ["Nice shot on {victim}."]}}}].',
-    )
-    affection_events = models.JSONField(
-        default=list,
-        blank=True,
-        help_text='Game events that move her affection: [{"on": "player.gift", "delta": 3}].',
-    )
+    reactions = models.JSONField(default=list, blank=True)
+    affection_events = models.JSONField(default=list, blank=True)
     daily_event_cap = models.PositiveSmallIntegerField(
         default=10, help_text="The most affection that events can give in a day, or take."
     )

@@ -25,6 +25,7 @@ MAX_TOKENS = 4000
 MAX_LINES = 12
 MAX_LINE_LENGTH = 300
 SAMPLE_LINES = 12
+SCHEMA_KEY = re.compile(r"[a-z0-9_.]{1,64}")
 SLOT = re.compile(r"\{+[^{}]*\}+")
 SHELVES = (ANY_STAGE, "cold", "fond")
 SHELVES_SCHEMA = {
@@ -51,15 +52,19 @@ class DraftLines(ModelTask[Commission]):
         persona, language, briefs = commission
         wording = resources.wording()
         own = persona.templates.get(language, {})
+        # A topic's name may be anything, but a schema's keys may not.
+        by_key = {
+            brief.name if SCHEMA_KEY.fullmatch(brief.name) else f"topic_{number}": brief
+            for number, brief in enumerate(briefs)
+        }
         material = {
             "name": persona.name,
             "character": describe(persona, wording),
             "lines_so_far": [
                 own[name][ANY_STAGE][0] for name in sorted(own) if own[name].get(ANY_STAGE)
             ][:SAMPLE_LINES],
-            "occasions": {brief.name: brief.when for brief in briefs},
+            "occasions": {key: brief.when for key, brief in by_key.items()},
         }
-        names = [brief.name for brief in briefs]
         question = Question(
             system=wording["frame"]["draft"]
             .strip()
@@ -67,18 +72,19 @@ class DraftLines(ModelTask[Commission]):
             messages=[data_turn(material)],
             reply_schema={
                 "type": "object",
-                "properties": dict.fromkeys(names, SHELVES_SCHEMA),
-                "required": names,
+                "properties": dict.fromkeys(by_key, SHELVES_SCHEMA),
+                "required": list(by_key),
             },
             max_tokens=MAX_TOKENS,
             model=settings.AGL_STRONG_MODEL,
         )
+        names = {key: brief.name for key, brief in by_key.items()}
         return ModelRequest(question, "draft lines", context={"occasions": names})
 
     def check(self, job: Job, document: Any) -> dict[str, Shelves]:
         written = document if isinstance(document, dict) else {}
         names = job.payload["context"]["occasions"]
-        usable = {name: _usable(name, written.get(name)) for name in names}
+        usable = {name: _usable(name, written.get(key)) for key, name in names.items()}
         if not any(usable.values()):
             raise InvalidReply("none of the lines could be used")
         return usable
@@ -101,11 +107,13 @@ def missing(character: Character, language: str) -> list[OccasionBrief]:
     own = character.templates.get(language, {})
     drafts = character.drafts.filter(language=language, failure="")
     drafted = set(drafts.values_list("occasion", flat=True))
-    return [
+    replies = [
         brief
         for brief in occasions.briefs(language, character.topics)
-        if not (brief.is_care or brief.name in drafted or any(own.get(brief.name, {}).values()))
+        if not (brief.is_care or any(own.get(brief.name, {}).values()))
     ]
+    wanted = [*replies, *occasions.missing_reactions(character.reactions, language)]
+    return [brief for brief in wanted if brief.name not in drafted]
 
 
 def commissions(character: Character, language: str) -> list[Commission]:
@@ -141,12 +149,26 @@ def accept(character: Character, chosen: Mapping[int, Shelves]) -> int:
     drafts = list(ready(character).filter(pk__in=chosen))
     for draft in drafts:
         for shelf, lines in chosen[draft.pk].items():
-            own = character.templates.setdefault(draft.language, {}).setdefault(draft.occasion, {})
+            own = _shelves_of(character, draft)
             own[shelf] = list(dict.fromkeys([*own.get(shelf, ()), *lines]))
     character.clean()
     character.save()
     ready(character).filter(pk__in=chosen).delete()
     return len(drafts)
+
+
+def _shelves_of(character: Character, draft: LineDraft) -> Any:
+    """Where the draft's lines go. A reaction joins the character's own for that event, if any."""
+    blank = next(
+        (b.reaction for b in occasions.reaction_briefs() if b.name == draft.occasion), None
+    )
+    if blank is None:
+        return character.templates.setdefault(draft.language, {}).setdefault(draft.occasion, {})
+    trigger = ("on", "feeling", "when")
+    same = (r for r in character.reactions if all(r.get(key) == blank.get(key) for key in trigger))
+    if (rule := next(same, None)) is None:
+        character.reactions.append(rule := {**blank, "lines": {}})
+    return rule["lines"].setdefault(draft.language, {})
 
 
 def _locked(character: Character) -> Character:

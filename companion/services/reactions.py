@@ -12,7 +12,7 @@ from agl.core.models import Feature, Game
 from agl.llm.submit import submit
 from companion import resources, tasks
 from companion.domain.context import News, NewsKind
-from companion.domain.event_rules import SESSION_END, SESSION_START, GameEvent
+from companion.domain.event_rules import SESSION_END, SESSION_START, GameEvent, ReactionRule
 from companion.domain.persona import Persona
 from companion.domain.reactions import BIG, Focus, LineChooser, ReactionState, fill, greeting_rules
 from companion.domain.reading import Reading, Speaker
@@ -67,15 +67,23 @@ def react(
     return row, reaction
 
 
+def rules_for(chooser: LineChooser, persona: Persona, has_met: bool) -> list[ReactionRule]:
+    """Those that have a line for the event. A session start also has her greeting and hellos."""
+    rules = chooser.rules_with_lines(persona.event_rules.reactions_to(chooser.event))
+    if not chooser.event.is_a(SESSION_START):
+        return rules
+    by_type = [rule for rule in rules if rule.on]
+    opening = "" if has_met or any(rule.when for rule in by_type) else persona.greeting
+    banks = () if by_type else (persona.templates, resources.script().plain)
+    greetings = greeting_rules(opening, banks, chooser.language)
+    return [*greetings, *rules] if by_type else greetings
+
+
 def _respond(reaction: Reaction, event: GameEvent, persona: Persona) -> None:
     conversation = reaction.conversation
     state = ReactionState.from_dict(conversation.reaction_state)
     chooser = LineChooser(event, state, conversation.stage, conversation.language)
-    rules = chooser.rules_with_lines(persona.event_rules.reactions_to(event))
-    if event.is_a(SESSION_START) and not any(rule.on for rule in rules):
-        opening = "" if conversation.line_count else persona.greeting
-        banks = (persona.templates, resources.script().plain)
-        rules = greeting_rules(opening, banks, conversation.language)
+    rules = rules_for(chooser, persona, has_met=conversation.line_count > 0)
     reaction.description, reaction.emotion = event.description, event.emotion
     if rules:
         rule = rules[0]

@@ -1,6 +1,9 @@
 """A chat with a character as a writer has her in the form, saved or not. Nothing is stored."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from random import Random
+from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
@@ -18,10 +21,13 @@ from companion.domain.intents import Intent
 from companion.domain.languages import language_for
 from companion.domain.loops import LoopReport
 from companion.domain.persona import Persona
+from companion.domain.reactions import LineChooser, ReactionState
 from companion.domain.reading import Speaker
 from companion.domain.turns import Turn
-from companion.services import characters, lore, replies
+from companion.models import Conversation
+from companion.services import characters, game_events, lore, reactions, replies
 from companion.services.intents import find_intent, preceding_lines
+from emotion.services import feelings
 
 MODEL_WAIT_MS = 10_000
 
@@ -31,9 +37,9 @@ class Trial:
     text: str
     emotion: str
     language: str
-    occasion: str
-    lore: list[str]
-    prompt: str
+    occasion: str = ""
+    lore: Sequence[str] = ()
+    prompt: str = ""
     note: str = ""
 
 
@@ -63,6 +69,26 @@ def try_line(
     return replace(
         trial, text=reply["reply"], emotion=reply["emotion"], occasion="", note="By the model."
     )
+
+
+def try_event(
+    persona: Persona,
+    event_type: str,
+    data: dict[str, Any],
+    said: list[str],
+    stage: Stage,
+    game: Game,
+) -> Trial:
+    """Her reaction with no cooldown in the way. Raises ValueError for unreadable data."""
+    language = _context(persona, said[:-1], stage).language if said else "en"
+    row = feelings.try_event(game, event_type, data)
+    event = game_events.read(row, Conversation(game=game), persona.event_rules.fields)
+    chooser = LineChooser(event, ReactionState(), stage, language)
+    rules = reactions.rules_for(chooser, persona, has_met=bool(said))
+    if not (line := chooser.choose(rules, [], Random())):
+        return Trial("…", event.emotion, language, note="No reaction covers this event.")
+    note = f"Reaction: {', '.join(rules[0].on or rules[0].feeling)} {rules[0].when}"
+    return Trial(line.text, rules[0].emotion or event.emotion, language, note=note)
 
 
 def _context(persona: Persona, said: list[str], stage: Stage) -> ReplyContext:

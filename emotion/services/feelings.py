@@ -11,6 +11,7 @@ from agl.core import players
 from agl.core.models import Game, Player
 from agl.core.names import normalize_key
 from emotion import defaults
+from emotion.domain.analysis import Situation, analyse
 from emotion.domain.avatar import MoodView
 from emotion.domain.mood import STRONG
 from emotion.domain.rulebook import Profile, Rulebook
@@ -99,6 +100,28 @@ def send_event(
     """An event from another app, once per `event_id`."""
     sent = Submission(event_type, data, player_id=player_id, event_id=event_id)
     recording.record(game, [sent.read(rulebook_of(game))])
+
+
+def try_event(game: Game, event_type: str, data: dict[str, Any]) -> Event:
+    """An unsaved event with the rules' answer. Raises ValueError for data that cannot be read."""
+    book = rulebook_of(game)
+    sent = Submission(event_type.lower(), data).read(book)
+    counts_as = book.counts_as(sent.type, sent.facts)
+    analysis = analyse(book, Situation.of(book, sent.type, sent.facts, counts_as=counts_as))
+    return Event(
+        type=sent.type,
+        data=data,
+        counts_as=counts_as,
+        guess=sent.guess and sent.guess._asdict(),
+        has_rule=analysis.has_rule,
+        **vars(analysis.answer),
+    )
+
+
+def describe_type(event_type: str) -> str:
+    """What a shipped type means, such as "Won the match"; for any other, its name."""
+    rule = defaults.rulebook().rule_for(event_type, {})
+    return rule.reasoning if rule else event_type
 
 
 @transaction.atomic

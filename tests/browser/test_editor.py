@@ -29,12 +29,20 @@ def test_a_writer_imports_a_card_tries_a_line_and_saves_it(open_page, game, clau
     page.get_by_role("button", name="Save and continue editing").click()
     box = page.get_by_label("Thanks (en)")
     expect(box).to_have_value("[worm]\nThink nothing of it.")
+    expect(box).to_be_visible()
     box.fill("Think nothing of it.")
     say(page, "Thank you!")
     expect(bubbles.last).to_have_text("Think nothing of it.")
     page.get_by_role("button", name="Save and continue editing").click()
     expect(page.get_by_text("was changed successfully")).to_be_visible()
     assert Character.objects.get(game=game).templates["en"]["thanks"]["any"] == [box.input_value()]
+
+    page.get_by_role("tab", name="Reactions").click()
+    page.get_by_label("New reactions").fill("=== on boss.*\n[en]\nMind its tail.")
+    say(page, "/boss.spawned")
+    expect(bubbles.last).to_have_text("Mind its tail.")
+    page.get_by_role("button", name="Save and continue editing").click()
+    expect(page.get_by_text("on boss.*")).to_have_count(2)
 
     claude.default = Reply({"praise": {"any": ["Save it for the forest."]}})
     page.get_by_text("Draft lines").click()

@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 
 from emotion.models import EventRule
 from tests.site.test_game_files import EXAMPLE
+from tests.support.claude import Reply
 
 pytestmark = pytest.mark.browser
 
@@ -35,3 +36,14 @@ def test_a_games_files_are_shown_and_then_applied(open_page, game):
     assert not EventRule.objects.exists()
     page.get_by_role("button", name="Apply these changes").dblclick()
     expect(page.locator("#report")).to_contain_text("Applied 10 changes")
+
+
+def test_the_playground_shows_a_call_that_failed_and_was_billed(open_page, claude):
+    claude.default = Reply("Not JSON.")
+    page = open_page("/playground/?tab=emotion", reduced_motion="reduce")
+    page.locator("#event-form [name=type]").fill("ship_sunk")
+    page.keyboard.press("Enter")
+    answer = page.locator("#answer")
+    expect(answer).to_contain_text("invalid reply", timeout=60_000)
+    expect(answer).to_contain_text("$0.0000")
+    expect(answer).not_to_contain_text("asking Claude")

@@ -127,6 +127,10 @@ def test_an_edit_is_live_at_once_and_a_repeated_heading_loses_nothing(edit, api)
         ("farewell_phrases", "bye = rude", "Use one of"),
         ("lore", "The mill burned.", "Start each entry with"),
         ("lore", "=== Mill\noptions: sometimes\nText", "“sometimes” is not an option"),
+        ("reactions.0", "=== on a.b\nHi.", "item 1: Line 2: Put [en] or [ja] above her lines"),
+        ("reactions.1", "=== on a\npriority: 900\n[en]\nHi.", "item 2 > priority: Write a number"),
+        ("reactions.0", "=== on a\nwhen: b = x, y\n[en]\nHi.", "Did you mean “b = x or y”"),
+        ("affection_events", "player.gift 3", "Write it as “player.gift when"),
         ("nicknames", "a\0b", "NUL"),
         ("slug", "Mari2", "lowercase"),
     ],
@@ -169,6 +173,44 @@ def test_the_chat_uses_unsaved_lines_and_stores_nothing(edit, ashby):
     assert not Message.objects.exists()
     assert not Player.objects.exists()
     assert "thanks" not in Character.objects.get(pk=ashby.pk).templates["en"]
+
+
+def test_a_reaction_is_tried_in_the_chat_and_then_saved(edit, api, ashby):
+    typed = "=== on boss.*, dragon.slain\nwhen: hp < 5\n[en]\nOnly {hp} left, sir."
+    changes = {"reactions.0": typed, "affection_events": "boss.hit when hp = 0: +2"}
+
+    def chat(text):
+        return edit(changes | {"chat-text": text}, ashby, f"{CHARACTERS}chat/?character={ashby.pk}")
+
+    assert chat('/boss.hit {"hp": 3}').context["trial"].text == "Only 3 left, sir."
+    assert "No reaction covers" in chat("/player.kill").text
+    assert "cannot be read" in chat("/boss.hit {hp: 3}").text
+    assert edit(changes, ashby).status_code == 302
+    event = {"type": "boss.hit", "data": {"hp": 0}, "player_id": "p1", "character": "ashby"}
+    answer = api.post("/api/v1/companion/events", event)
+    assert (answer["reaction"]["text"], answer["affection"]["delta"]) == ("Only 0 left, sir.", 2)
+
+
+def test_a_drafted_reaction_is_said_once_accepted(admin_client, api, ashby, claude, run_jobs):
+    claude.default = Reply({"on.player.victory": {"any": ["Well played, sir."]}})
+    path = f"{CHARACTERS}{ashby.pk}/drafts/"
+    admin_client.post(path, {"language": "en"})
+    run_jobs()
+    admin_client.post(path, {"draft": LineDraft.objects.get(failure="").pk, "accept": ""})
+    event = {"type": "player.victory", "player_id": "p1", "character": "ashby", "locale": "en"}
+    assert api.post("/api/v1/companion/events", event)["reaction"]["text"] == "Well played, sir."
+
+
+def test_her_greeting_opens_the_first_session_even_with_a_reaction_to_it(api, ashby):
+    ashby.greeting = "Ashby, at your service."
+    ashby.reactions = [{"on": "player.sessionstart", "lines": {"en": {"any": ["Welcome back."]}}}]
+    ashby.save()
+    event = {"type": "player.sessionstart", "player_id": "p1", "character": "ashby", "locale": "en"}
+    answers = [
+        api.post("/api/v1/companion/events", event | {"timestamp": f"2025-01-0{day}T12:00:00Z"})
+        for day in (1, 2)
+    ]
+    assert [each["reaction"]["text"] for each in answers] == [ashby.greeting, "Welcome back."]
 
 
 def test_a_card_is_imported_shown_and_exported(admin_client, game):

@@ -137,6 +137,10 @@ def test_other_systems_line_ends_give_the_same_game(harbor, line_end):
     assert apply_files("harbor", saved).changes == []
 
 
+def test_many_errors_are_counted(db):
+    assert "30 errors. The first 20" in apply(rules=RULE.replace("sad", "x") + RULE * 29).summary
+
+
 def test_the_command_says_why_it_cannot_apply(db, tmp_path):
     for folder, complaint in [(tmp_path / "missing", "not a folder"), (tmp_path, "no .toml")]:
         with pytest.raises(CommandError, match=complaint):

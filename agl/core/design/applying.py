@@ -90,8 +90,9 @@ class SectionUpdate:
                 continue
             key = section.key_of(row)
             if (first := self.entries.setdefault(key, entry)) is not entry:
-                if len(self.report.errors) < MAX_NOTES_SHOWN:  # finding its line takes time
-                    twice = f"“{section.label(row)}” is also given at {first.note('').position}."
+                is_shown = len(self.report.errors) < MAX_NOTES_SHOWN  # finding a line takes time
+                place = first.note("").position if is_shown else first.document.name
+                twice = f"“{section.label(row)}” is also given at {place}."
                 self.report.errors.append(entry.note(twice))
                 continue
             old = self.stored.get(key) or shared.get(key)

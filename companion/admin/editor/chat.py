@@ -1,5 +1,7 @@
 """The chat beside the editor."""
 
+import json
+import re
 from typing import Any
 
 from django import forms
@@ -12,9 +14,11 @@ from agl.core.models import Game
 from companion.admin.editor.form import CharacterForm
 from companion.domain.affection import Stage
 from companion.domain.persona import MAX_LINE_LENGTH
+from companion.models import Character
 from companion.services import trials
 
 LINES_KEPT = 12
+EVENT = re.compile(r"/([^\s{]{1,100})\s*(\{.*)?")
 ONLY_FOR_SAVING = ("slug", "new_portrait", "opened_version")
 
 
@@ -27,7 +31,7 @@ class TrialChatForm(GameFilterForm):
     text = forms.CharField(
         label="The player says",
         max_length=MAX_LINE_LENGTH,
-        widget=forms.TextInput({"autocomplete": "off"}),
+        widget=forms.TextInput({"autocomplete": "off", "placeholder": "A line, or /player.kill"}),
         error_messages={"required": "Type a line for the player."},
     )
     stage = forms.TypedChoiceField(choices=choices_of(Stage), coerce=Stage, initial=Stage.DISTANT)
@@ -51,9 +55,26 @@ def answer(request: HttpRequest, form: CharacterForm, chat: TrialChatForm) -> Ht
     problems += [error for errors in chat.errors.values() for error in errors]
     context: dict[str, Any] = {"transcript": said, "problems": problems}
     if not problems:
-        said, payer = [*said[len(said) % 2 :], chat.cleaned_data["text"]], chat.chosen_game()
-        game = payer or form.instance.game or Game(pk=0)
-        persona, stage = form.instance.to_persona(), chat.cleaned_data["stage"]
-        trial = trials.try_line(persona, said, stage, game, asks_model=payer is not None)
-        context |= {"transcript": [*said, trial.text], "trial": trial}
+        said, text = said[len(said) % 2 :], chat.cleaned_data["text"]
+        try:
+            trial = _try(form.instance, said, text, chat.cleaned_data["stage"], chat.chosen_game())
+            context |= {"transcript": [*said, text, trial.text], "trial": trial}
+        except BadEvent as error:
+            problems.append(str(error))
     return render(request, "companion/editor/chat.html", context)
+
+
+class BadEvent(ValueError):
+    pass
+
+
+def _try(
+    character: Character, said: list[str], text: str, stage: Stage, payer: Game | None
+) -> trials.Trial:
+    persona, game = character.to_persona(), payer or character.game or Game(pk=0)
+    if not (event := EVENT.fullmatch(text)):
+        return trials.try_line(persona, [*said, text], stage, game, asks_model=payer is not None)
+    try:
+        return trials.try_event(persona, event[1], json.loads(event[2] or "{}"), said, stage, game)
+    except (ValueError, RecursionError) as error:
+        raise BadEvent(f"The event's data cannot be read: {error}") from None

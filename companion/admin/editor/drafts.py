@@ -91,7 +91,7 @@ def _boxes(request: HttpRequest, character: Character) -> list[dict[str, Any]]:
     briefs = {
         (language, brief.name): brief
         for language in LANGUAGES
-        for brief in occasions.briefs(language, character.topics)
+        for brief in (*occasions.briefs(language, character.topics), *occasions.reaction_briefs())
     }
     boxes = []
     for draft in drafting.ready(character):

@@ -9,12 +9,13 @@ from django.core.exceptions import ValidationError
 from agl.core.design.sections import ErrorAt
 from agl.core.storable import Unstorable, check_storable
 from companion import resources
-from companion.admin.editor import plain_text
+from companion.admin.editor import event_text, plain_text
 from companion.admin.editor.plain_text import BadText
 from companion.domain.affection import Stage
-from companion.domain.faults import located
+from companion.domain.faults import Path, located
 from companion.domain.languages import LANGUAGES
 from companion.domain.templates import ANY_STAGE, SHELF_NAMES
+from companion.models import Character
 from companion.services import occasions
 
 MIN_ROWS, MAX_ROWS = 3, 24
@@ -71,6 +72,12 @@ class Boxes(forms.Widget):
 
     use_fieldset = True
 
+    def __init__(self) -> None:
+        super().__init__()
+        #: Set by the form: the character as it was opened, and where errors were found.
+        self.character = Character()
+        self.faults: list[Path] = []
+
     def value_from_datadict(self, data: Mapping[str, Any], files: Any, name: str) -> Typed:
         keys = (key for key in data if key.startswith(f"{name}."))
         return Typed({key.removeprefix(f"{name}."): tidy(data[key]) for key in keys})
@@ -122,19 +129,13 @@ class StagePromptsField(BoxesField):
 class LinesWidget(Boxes):
     template_name = "companion/editor/lines.html"
 
-    def __init__(self) -> None:
-        super().__init__()
-        #: Set by the form: the character's topics, and the boxes that hold an error.
-        self.topics: list[str] = []
-        self.faulty: list[str] = []
-
     def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
         typed = [key.partition(".")[2] for key, text in value.items() if text]
         languages = []
         for language in sorted(LANGUAGES):
             boxes = [
                 self._box(f"{language}.{occasion.name}", occasion, value)
-                for occasion in occasions.briefs(language, [*self.topics, *typed])
+                for occasion in occasions.briefs(language, [*self.character.topics, *typed])
             ]
             missing = sum(box["is_missing"] for box in boxes)
             languages.append({"code": language, "boxes": boxes, "missing": missing})
@@ -151,7 +152,7 @@ class LinesWidget(Boxes):
             "rows": rows_for(text),
             "count": count,
             "is_missing": not (count or occasion.is_care),
-            "is_faulty": key in self.faulty,
+            "is_faulty": any(key == ".".join(map(str, path[:2])) for path in self.faults),
         }
 
 
@@ -179,6 +180,43 @@ class LinesField(BoxesField):
         if errors:
             raise ValidationError(errors)
         return bank
+
+
+class ReactionsWidget(Boxes):
+    template_name = "companion/editor/reactions.html"
+
+    def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
+        boxes, first = [], 0
+        for key, text in enumerate([*filter(None, value.values()), ""]):
+            title, *rest = text.split("\n")
+            places = range(first, first + max(1, text.count(plain_text.BLOCK_MARK)))
+            is_faulty = any(path and path[0] in places for path in self.faults)
+            box = {"key": key, "text": text, "rows": max(6, rows_for(text)), "is_faulty": is_faulty}
+            when = next((line for line in rest if line.startswith("when:")), "")
+            boxes.append(box | {"title": title.strip("= ")[:60], "when": when})
+            first = places.stop
+        missing = [
+            (language, [brief.name.partition(".")[2] for brief in briefs])
+            for language in sorted(LANGUAGES)
+            if (briefs := occasions.missing_reactions(self.character.reactions, language))
+        ]
+        return {"name": name, "boxes": boxes, "missing": missing}
+
+
+class ReactionsField(BoxesField):
+    widget = ReactionsWidget
+
+    def texts_of(self, stored: Any) -> dict[str, str]:
+        return {str(at): event_text.write_reaction(rule) for at, rule in enumerate(stored)}
+
+    def to_python(self, value: Any) -> list[dict[str, Any]]:
+        rules: list[dict[str, Any]] = []
+        for text in value.values():
+            try:
+                rules += read_text(event_text.read_reactions, text)
+            except ValidationError as error:
+                raise ErrorAt(located((len(rules),), error.messages[0]), (len(rules),)) from None
+        return rules
 
 
 def write_lines(shelves: Mapping[str, Any]) -> str:

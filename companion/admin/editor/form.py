@@ -1,15 +1,19 @@
+from copy import copy
 from functools import partial
 from typing import Any
 
 from django import forms
 from unfold.widgets import UnfoldAdminFileFieldWidget, UnfoldBooleanWidget
 
-from companion.admin.editor import plain_text
+from agl.core.design.sections import ErrorAt
+from companion.admin.editor import event_text, plain_text
 from companion.admin.editor.fields import (
+    Boxes,
     BoxesField,
     GrowingTextarea,
     LinesField,
     PlainTextField,
+    ReactionsField,
     StagePromptsField,
     tidy,
 )
@@ -48,6 +52,12 @@ class CharacterForm(forms.ModelForm[Character]):
         help_text="A topic in brackets, such as [ramen], and under it the words that bring it up, "
         "one a line. Once saved, it has a box for its lines.",
     )
+    reactions = ReactionsField()
+    affection_events = PlainTextField(
+        event_text.write_affection,
+        event_text.read_affection,
+        help_text="Events that move affection, one a line: “player.gift when rarity = epic: +5”.",
+    )
     lore = PlainTextField(
         plain_text.write_lore,
         plain_text.read_lore,
@@ -82,8 +92,8 @@ class CharacterForm(forms.ModelForm[Character]):
         super().__init__(*args, **kwargs)
         self.version = self.instance.updated_at.isoformat() if self.instance.pk else ""
         self.initial["opened_version"] = self.version
-        if "templates" in self.fields:
-            self.fields["templates"].widget.topics = list(self.instance.topics)
+        for widget in self._boxes.values():
+            widget.character = copy(self.instance)  # cleaning may leave the instance unusable
 
     def clean_new_portrait(self) -> bytes | None:
         upload = self.cleaned_data["new_portrait"]
@@ -121,6 +131,11 @@ class CharacterForm(forms.ModelForm[Character]):
 
     def full_clean(self) -> None:
         super().full_clean()
-        if errors := self.errors.as_data().get("templates"):
-            paths = (getattr(error, "path", ())[:2] for error in errors)
-            self.fields["templates"].widget.faulty = [".".join(path) for path in paths]
+        for name, widget in self._boxes.items():
+            errors = self.errors.as_data().get(name, ())
+            widget.faults = [error.path for error in errors if isinstance(error, ErrorAt)]
+
+    @property
+    def _boxes(self) -> dict[str, Boxes]:
+        widgets = {name: field.widget for name, field in self.fields.items()}
+        return {name: widget for name, widget in widgets.items() if isinstance(widget, Boxes)}

@@ -11,7 +11,7 @@ from typing import Any
 from companion.cards.books import without_defaults
 
 HEADING = re.compile(r"[\[［]([^\[\]]+)[\]］]")
-LORE_MARK = "==="
+BLOCK_MARK = "==="
 LORE_KEYS = {"keys": "keys", "also needs": "secondary_keys"}
 LORE_HEADER = re.compile(r"(keys?|also needs|options?)\s*[:：]\s*(.*)", re.IGNORECASE)
 LORE_OPTIONS = {
@@ -32,7 +32,7 @@ def write_list(items: Sequence[str]) -> str:
 
 
 def read_list(text: str) -> list[str]:
-    return [_unescape(line) for _, line in _lines(text)]
+    return [_unescape(line) for _, line in numbered_lines(text)]
 
 
 def write_groups(groups: Mapping[str, Sequence[str]], first: str = "") -> str:
@@ -50,7 +50,7 @@ def read_groups(text: str, first: str = "", names: Sequence[str] = ()) -> dict[s
     """
     groups: dict[str, list[str]] = {}
     name = first
-    for number, line in _lines(text):
+    for number, line in numbered_lines(text):
         if heading := HEADING.fullmatch(line):
             name = heading[1].strip().lower() if names else heading[1].strip()
             if names and name not in names:
@@ -73,7 +73,7 @@ def write_pairs(pairs: Mapping[str, Any], write_value: Callable[[Any], str] = st
 
 def read_pairs(text: str, read_value: Callable[[str], Any], example: str) -> dict[str, Any]:
     pairs, first_lines = {}, dict[str, int]()
-    for number, line in _lines(text):
+    for number, line in numbered_lines(text):
         key, mark, value = line.partition(" = " if " = " in line else "=")
         try:
             if not (mark and (key := key.strip())):
@@ -103,9 +103,9 @@ def write_lore(entries: Sequence[Mapping[str, Any]]) -> str:
         options = [word for word, (key, value) in LORE_OPTIONS.items() if entry.get(key) is value]
         options += [f"order {entry['order']}"] if entry.get("order") else []
         headers = {word: entry.get(key) for word, key in LORE_KEYS.items()} | {"options": options}
-        lines = [f"{LORE_MARK} {entry.get('name', '')}".strip()]
+        lines = [f"{BLOCK_MARK} {entry.get('name', '')}".strip()]
         lines += [f"{word}: {', '.join(values)}" for word, values in headers.items() if values]
-        content = re.sub(rf"(?m)^(\\*{LORE_MARK})", r"\\\1", entry["content"])
+        content = re.sub(rf"(?m)^(\\*{BLOCK_MARK})", r"\\\1", entry["content"])
         blocks.append("\n".join([*lines, "", content]))
     return "\n\n".join(blocks)
 
@@ -117,15 +117,15 @@ def read_lore(text: str) -> list[dict[str, Any]]:
     """
     blocks: list[tuple[int, dict[str, Any], list[str]]] = []
     for number, line in enumerate(text.split("\n"), 1):
-        if line.startswith(LORE_MARK):
+        if line.startswith(BLOCK_MARK):
             blocks.append((number, {"name": line.strip("= ")}, []))
         elif not blocks:
             if line.strip():
-                raise BadText(number, f"Start each entry with a line such as “{LORE_MARK} Mill”.")
+                raise BadText(number, f"Start each entry with a line such as “{BLOCK_MARK} Mill”.")
         elif not blocks[-1][2] and (header := LORE_HEADER.fullmatch(line.strip())):
             _read_header(blocks[-1][1], header[1].lower(), header[2], number)
         else:
-            blocks[-1][2].append(re.sub(rf"^\\(\\*{LORE_MARK})", r"\1", line))
+            blocks[-1][2].append(re.sub(rf"^\\(\\*{BLOCK_MARK})", r"\1", line))
     for number, entry, lines in blocks:
         entry["content"] = "\n".join(lines).strip()
         if not entry["content"]:
@@ -148,7 +148,7 @@ def _read_header(entry: dict[str, Any], word: str, text: str, number: int) -> No
             raise BadText(number, f"“{option}” is not an option. Use {known} or “order 5”.")
 
 
-def _lines(text: str) -> Iterator[tuple[int, str]]:
+def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
     numbered = enumerate(map(str.strip, text.split("\n")), 1)
     return ((number, line) for number, line in numbered if line)
 

@@ -5,7 +5,7 @@ import "../agl/swap.js";
 const byId = (id) => document.getElementById(id);
 const tabs = [...document.querySelectorAll(".companion-editor [role=tab]")];
 const panelOf = (tab) => byId(tab.getAttribute("aria-controls"));
-const occasions = [...document.querySelectorAll(".companion-occasion")];
+const occasions = [...document.querySelectorAll("#lines details")];
 
 function show(chosen) {
   for (const tab of tabs) {
