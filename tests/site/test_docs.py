@@ -2,14 +2,19 @@
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 
+from tests.support.deployment import AGL, Deployment
+
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+TUTORIAL = ROOT / "docs" / "tutorial.md"
+needs_curl = pytest.mark.skipif(not shutil.which("curl"), reason="curl is not installed")
 STRICT_CURL = 'set -e; curl() { command curl -sS --fail-with-body --noproxy "*" "$@"; echo; }\n'
 
 
@@ -18,8 +23,26 @@ def examples(page):
     return [block for block in blocks if "curl " in block]
 
 
-@pytest.mark.skipif(not shutil.which("curl"), reason="curl is not installed")
-@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda p: p.name)
+@needs_curl
+def test_the_tutorial_says_what_happens(tmp_path):
+    page = TUTORIAL.read_text("utf-8")
+    script = "".join(re.findall(r"^```sh\n(.*?)^```", page, re.DOTALL | re.MULTILINE))
+    agl = f'agl() {{ {shlex.join(AGL)} "$@"; }}\n'
+    with Deployment(tmp_path) as site:
+        env = site.env | {"AGL": site.serve().url}
+        command = ["bash", "-c", STRICT_CURL + agl + script]
+        done = subprocess.run(command, env=env, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    shown = re.findall(r"^```text\n(.*?)\n```", page, re.DOTALL | re.MULTILINE)
+    assert len(shown) == 4
+    for part in shown:
+        assert re.search(".*".join(map(re.escape, part.split("…"))), done.stdout), done.stdout
+
+
+@needs_curl
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if examples(page) and page != TUTORIAL], ids=lambda p: p.name
+)
 def test_the_curl_examples_succeed(page, live_server, api):
     script = "".join(examples(page))
     assert not re.search(r"https?://|localhost|127\.0\.0\.1", script), "address the server as $AGL"
