@@ -29,7 +29,7 @@ def test_a_writer_imports_a_card_tries_a_line_and_saves_it(open_page, game, clau
     page.get_by_role("button", name="Save and continue editing").click()
     box = page.get_by_label("Thanks (en)")
     expect(box).to_have_value("[worm]\nThink nothing of it.")
-    expect(box).to_be_visible()
+    expect(page.get_by_role("alert").filter(has_text="[worm] is not")).to_be_in_viewport()
     box.fill("Think nothing of it.")
     say(page, "Thank you!")
     expect(bubbles.last).to_have_text("Think nothing of it.")

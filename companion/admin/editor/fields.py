@@ -12,7 +12,7 @@ from companion import resources
 from companion.admin.editor import event_text, plain_text
 from companion.admin.editor.plain_text import BadText
 from companion.domain.affection import Stage
-from companion.domain.faults import Path, located
+from companion.domain.faults import located
 from companion.domain.languages import LANGUAGES
 from companion.domain.templates import ANY_STAGE, SHELF_NAMES
 from companion.models import Character
@@ -74,9 +74,9 @@ class Boxes(forms.Widget):
 
     def __init__(self) -> None:
         super().__init__()
-        #: Set by the form: the character as it was opened, and where errors were found.
+        #: Set by the form: the character as it was opened, and this field's errors.
         self.character = Character()
-        self.faults: list[Path] = []
+        self.faults: list[ErrorAt] = []
 
     def value_from_datadict(self, data: Mapping[str, Any], files: Any, name: str) -> Typed:
         keys = (key for key in data if key.startswith(f"{name}."))
@@ -152,7 +152,7 @@ class LinesWidget(Boxes):
             "rows": rows_for(text),
             "count": count,
             "is_missing": not (count or occasion.is_care),
-            "is_faulty": any(key == ".".join(map(str, path[:2])) for path in self.faults),
+            "errors": [e.message for e in self.faults if key == ".".join(map(str, e.path[:2]))],
         }
 
 
@@ -190,8 +190,8 @@ class ReactionsWidget(Boxes):
         for key, text in enumerate([*filter(None, value.values()), ""]):
             title, *rest = text.split("\n")
             places = range(first, first + max(1, text.count(plain_text.BLOCK_MARK)))
-            is_faulty = any(path and path[0] in places for path in self.faults)
-            box = {"key": key, "text": text, "rows": max(6, rows_for(text)), "is_faulty": is_faulty}
+            errors = [e.message for e in self.faults if e.path and e.path[0] in places]
+            box = {"key": key, "text": text, "rows": max(6, rows_for(text)), "errors": errors}
             when = next((line for line in rest if line.startswith("when:")), "")
             boxes.append(box | {"title": title.strip("= ")[:60], "when": when})
             first = places.stop

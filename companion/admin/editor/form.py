@@ -133,7 +133,7 @@ class CharacterForm(forms.ModelForm[Character]):
         super().full_clean()
         for name, widget in self._boxes.items():
             errors = self.errors.as_data().get(name, ())
-            widget.faults = [error.path for error in errors if isinstance(error, ErrorAt)]
+            widget.faults = [error for error in errors if isinstance(error, ErrorAt)]
 
     @property
     def _boxes(self) -> dict[str, Boxes]:

@@ -50,6 +50,9 @@ if (occasions.length) {
   filter();
 }
 
+// Once the theme has shown the page.
+addEventListener("load", () => document.querySelector("details [role=alert]")?.scrollIntoView({ block: "center" }));
+
 byId("chat")?.addEventListener("swapped", () => {
   const [lines, input] = [byId("chat-lines"), byId("id_chat-text")];
   if (lines.querySelector("[data-answered]") && !lines.querySelector(".agl-notice")) input.value = "";
