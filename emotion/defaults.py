@@ -7,7 +7,7 @@ from typing import Any
 
 from agl.core.shipped import read_toml
 from emotion.domain.conditions import parse_condition
-from emotion.domain.guessing import Guess, Lexicon
+from emotion.domain.guessing import EventLexicon, Guess
 from emotion.domain.rulebook import Contradiction, Emotion, Multiplier, Profile, Rule, Rulebook
 
 DATA = Path(__file__).parent / "data"
@@ -43,10 +43,10 @@ def rulebook() -> Rulebook:
 
 
 @cache
-def lexicon() -> Lexicon:
+def lexicon() -> EventLexicon:
     plain = [rule for rule in rulebook().rules if not rule.condition.tests]
     shipped = {rule.event_type: Guess(rule.emotion, float(rule.intensity)) for rule in plain}
-    return Lexicon.of(table("event_words"), shipped)
+    return EventLexicon.of(table("event_words"), shipped)
 
 
 def _rule(row: dict[str, Any]) -> Rule:

@@ -37,7 +37,7 @@ MILD = {1: Guess("satisfied", 0.6), -1: Guess("disappointed", 0.6), 0: UNSURE}
 
 
 @dataclass(frozen=True)
-class Outcome:
+class EventOutcome:
     #: By subject. None leaves it to the judge.
     signs: Mapping[str, int | None]
     #: By sign.
@@ -47,7 +47,7 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Likeness:
+class ShippedLikeness:
     """When a name counts as a shipped type."""
 
     guess: Guess
@@ -58,22 +58,22 @@ class Likeness:
 
 
 @dataclass(frozen=True)
-class Lexicon:
-    outcomes: Mapping[str, Outcome]
+class EventLexicon:
+    outcomes: Mapping[str, EventOutcome]
     subjects: Mapping[str, str]
     negations: frozenset[str]
     fillers: frozenset[str]
-    likenesses: tuple[Likeness, ...]
+    likenesses: tuple[ShippedLikeness, ...]
     words: frozenset[str]
 
     @classmethod
-    def of(cls, table: Mapping[str, Any], shipped: Mapping[str, Guess]) -> "Lexicon":
+    def of(cls, table: Mapping[str, Any], shipped: Mapping[str, Guess]) -> "EventLexicon":
         """`shipped` is what each shipped type plainly gives."""
         outcomes = _by_form([(row["words"], _outcome(row)) for row in table["outcomes"]])
         subjects = _by_form([(words, kind) for kind, words in table["subjects"].items()])
         negations, fillers = (frozenset(table[key].split()) for key in ("negations", "fillers"))
         likenesses = tuple(
-            Likeness(
+            ShippedLikeness(
                 shipped[row["type"]]._replace(counts_as=row["type"]),
                 -1 if row.get("unpleasant") else 1,
                 frozenset(_by_form([(row["outcomes"], None)])),
@@ -85,7 +85,7 @@ class Lexicon:
         return cls(outcomes, subjects, negations, fillers, likenesses, words)
 
 
-def guess(lexicon: Lexicon, event_type: str, judge: Judge = lambda words: 0) -> Guess:
+def guess(lexicon: EventLexicon, event_type: str, judge: Judge = lambda words: 0) -> Guess:
     """`judge` is asked about what the lexicon does not know."""
     words = _words(lexicon, event_type)
     if words and words[-1].endswith("ed") and words[-1] not in lexicon.words:
@@ -106,7 +106,7 @@ def guess(lexicon: Lexicon, event_type: str, judge: Judge = lambda words: 0) -> 
     return outcome.feelings.get(sign, MILD[sign])
 
 
-def _words(lexicon: Lexicon, event_type: str) -> list[str]:
+def _words(lexicon: EventLexicon, event_type: str) -> list[str]:
     """Without a first part that only says where the event comes from, as in `zoo.cub_born`."""
     prefix, _, name = event_type.rpartition(".")
     before, words = words_of(prefix, lexicon.words), words_of(name, lexicon.words)
@@ -115,7 +115,7 @@ def _words(lexicon: Lexicon, event_type: str) -> list[str]:
     return list(_with_phrases(words, lexicon))
 
 
-def _place_of_outcome(lexicon: Lexicon, words: list[str]) -> int | None:
+def _place_of_outcome(lexicon: EventLexicon, words: list[str]) -> int | None:
     """The last outcome, unless an earlier one is final or is followed by its cause."""
     places = [at for at, word in enumerate(words) if word in lexicon.outcomes]
     for at in places:
@@ -125,7 +125,7 @@ def _place_of_outcome(lexicon: Lexicon, words: list[str]) -> int | None:
     return places[-1] if places else None
 
 
-def _sign_without_outcome(lexicon: Lexicon, words: list[str], judge: Judge) -> int:
+def _sign_without_outcome(lexicon: EventLexicon, words: list[str], judge: Judge) -> int:
     content = [word for word in words if word not in lexicon.fillers | lexicon.negations]
     kinds = [lexicon.subjects.get(word) for word in content]
     if lexicon.negations.intersection(words) and (GOOD in kinds or BAD in kinds):
@@ -139,7 +139,7 @@ def _sign_without_outcome(lexicon: Lexicon, words: list[str], judge: Judge) -> i
     return -sign if is_theirs != bool(lexicon.negations.intersection(words)) else sign
 
 
-def _subject(lexicon: Lexicon, before: list[str], after: list[str]) -> tuple[str, str]:
+def _subject(lexicon: EventLexicon, before: list[str], after: list[str]) -> tuple[str, str]:
     """What the outcome between these words befalls: its kind, and the word."""
     if after and after[0] in CAUSES:  # `killed_by_boss`
         after, before = [], before or ["player"]
@@ -155,7 +155,7 @@ def _subject(lexicon: Lexicon, before: list[str], after: list[str]) -> tuple[str
     return ahead[-1] if ahead else (NOTHING, "")
 
 
-def _nouns(lexicon: Lexicon, words: list[str]) -> list[tuple[str, str]]:
+def _nouns(lexicon: EventLexicon, words: list[str]) -> list[tuple[str, str]]:
     nouns = []
     for word in words:
         if word in lexicon.subjects:
@@ -168,7 +168,7 @@ def _nouns(lexicon: Lexicon, words: list[str]) -> list[tuple[str, str]]:
     return nouns
 
 
-def _with_phrases(words: Sequence[str], lexicon: Lexicon) -> Iterator[str]:
+def _with_phrases(words: Sequence[str], lexicon: EventLexicon) -> Iterator[str]:
     """Joins the neighbours that the lexicon lists as one word: `game`, `over`."""
     at = 0
     while at < len(words):
@@ -178,11 +178,11 @@ def _with_phrases(words: Sequence[str], lexicon: Lexicon) -> Iterator[str]:
         at += size
 
 
-def _outcome(row: Mapping[str, Any]) -> Outcome:
+def _outcome(row: Mapping[str, Any]) -> EventOutcome:
     signs = dict(zip(SUBJECTS, map(SIGNS.__getitem__, row["signs"].split()), strict=True))
     sides = {1: row.get("pleasant"), -1: row.get("unpleasant")}
     feelings = {sign: Guess(*feeling) for sign, feeling in sides.items() if feeling}
-    return Outcome(signs, feelings, row.get("is_final", False))
+    return EventOutcome(signs, feelings, row.get("is_final", False))
 
 
 def _by_form(groups: Sequence[tuple[str, Any]]) -> dict[str, Any]:

@@ -18,6 +18,7 @@ from companion.design import CharacterSection
 from companion.models import Character
 from companion.services import cards
 from tests.companion.talk import Chat
+from tests.releases.test_promises import contains
 from tests.support.corpora import corpus
 
 ENTRY = {"keys": ["mill"], "content": "The mill burned.", "id": 7, "extensions": {"depth": 4}}
@@ -70,14 +71,6 @@ def load(game, card):
     return cards.import_card(
         game, card if type(card) is bytes else json.dumps(card).encode(), "file"
     )
-
-
-def contains(now, then):
-    if isinstance(then, dict):
-        return all(key in now and contains(now[key], value) for key, value in then.items())
-    if isinstance(then, list):
-        return len(now) == len(then) and all(map(contains, now, then))
-    return now == then
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,14 @@ from typing import Any
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.db import transaction
 
-from agl.core.design.documents import Entry, Files, Note, all_sections, read_entries, unknown_name
+from agl.core.design.documents import (
+    FileEntry,
+    Files,
+    Note,
+    all_sections,
+    read_entries,
+    unknown_name,
+)
 from agl.core.design.exporting import as_toml
 from agl.core.design.sections import SETTINGS, Section
 from agl.core.models import Game
@@ -63,7 +70,7 @@ def apply_files(slug: str, files: Files, *, prune: bool = False, dry_run: bool =
         report.changes.append(Change("+", f"game: {slug}"))
     updates = [SectionUpdate(section, game, report) for section in all_sections()]
     for update in updates:
-        update.save([e for e in read if isinstance(e, Entry) and e.section is update.section])
+        update.save([e for e in read if isinstance(e, FileEntry) and e.section is update.section])
     if not report.errors:
         for update in reversed(updates):  # a rule goes before the emotion that it names
             update.remove_the_rest(prune)
@@ -78,10 +85,10 @@ class SectionUpdate:
     def __init__(self, section: Section[Any], game: Game, report: Report) -> None:
         self.section, self.game, self.report = section, game, report
         self.stored = {section.key_of(row): row for row in section.rows(game)}
-        self.entries: dict[tuple[str, ...], Entry] = {}
+        self.entries: dict[tuple[str, ...], FileEntry] = {}
         self.changed: list[Any] = []
 
-    def save(self, entries: list[Entry]) -> None:
+    def save(self, entries: list[FileEntry]) -> None:
         section = self.section
         shared = {section.key_of(row): row for row in section.shared_rows()}
         rows = []
@@ -118,7 +125,7 @@ class SectionUpdate:
             if entry := self.entries.get(self.section.key_of(row)):
                 self.report.warnings.append(entry.note(message))
 
-    def _build(self, entry: Entry) -> Any:
+    def _build(self, entry: FileEntry) -> Any:
         section, errors = self.section, []
         is_settings = section is SETTINGS
         row = Game.objects.get(pk=self.game.pk) if is_settings else section.model(game=self.game)
@@ -138,7 +145,7 @@ class SectionUpdate:
         self.report.errors += errors
         return None if errors else row
 
-    def _store(self, entry: Entry, row: Any, old: Any, own: Any) -> bool:
+    def _store(self, entry: FileEntry, row: Any, old: Any, own: Any) -> bool:
         if own:
             row.pk, row._state.adding = own.pk, False
             written = {each.attname for each in self.section.fields.values()}
@@ -156,7 +163,7 @@ class SectionUpdate:
             self.changed.append(row)
         return True
 
-    def _notes(self, entry: Entry, failure: ValidationError) -> Iterator[Note]:
+    def _notes(self, entry: FileEntry, failure: ValidationError) -> Iterator[Note]:
         for field_name, errors in failure.error_dict.items():
             name = self.section.name_of(field_name)
             for error in errors:

@@ -82,7 +82,7 @@ class Note:
 
 
 @dataclass(frozen=True)
-class Entry:
+class FileEntry:
     """One row, as a file gives it."""
 
     section: Section[Any]
@@ -104,7 +104,7 @@ def is_design_file(name: str) -> bool:
     return name.lower().endswith(endings)
 
 
-def read_entries(files: Files) -> Iterator[Entry | Note]:
+def read_entries(files: Files) -> Iterator[FileEntry | Note]:
     for name in sorted(name for name in files if name.lower().endswith(".toml")):
         document = Document(name, "")
         try:
@@ -140,21 +140,25 @@ def _syntax_error(document: Document, message: str) -> Note:
     return Note(f"This is not valid TOML. {cause}: {line}", document, number)
 
 
-def _entries(document: Document, tables: dict[str, Any], files: Files) -> Iterator[Entry | Note]:
+def _entries(
+    document: Document, tables: dict[str, Any], files: Files
+) -> Iterator[FileEntry | Note]:
     path = PurePosixPath(document.name)
     folder = registry.design_sections.get(str(path.parent))
     if folder and folder.has_folder:
         beside = {key: f"{path.with_suffix('')}{end}" for key, end in folder.attachments.items()}
         attached = {key: files[name] for key, name in beside.items() if name in files}
-        yield Entry(folder, {**tables, **attached, folder.key[0]: path.stem}, document, ())
+        yield FileEntry(folder, {**tables, **attached, folder.key[0]: path.stem}, document, ())
         return
     sections = {section.name: section for section in all_sections() if not section.has_folder}
     for name, rows in tables.items():
         if (section := sections.get(name)) is None:
             yield Note(unknown_name(name, list(sections)), document, (name,))
         elif isinstance(rows, dict):
-            yield Entry(section, rows, document, (name,))
+            yield FileEntry(section, rows, document, (name,))
         elif isinstance(rows, list) and all(isinstance(row, dict) for row in rows):
-            yield from (Entry(section, row, document, (name, at)) for at, row in enumerate(rows))
+            yield from (
+                FileEntry(section, row, document, (name, at)) for at, row in enumerate(rows)
+            )
         else:
             yield Note(f"Start each of the {name} with a line [[{name}]].", document, (name,))
