@@ -20,7 +20,7 @@ from benchmarks.stream import open_socket, text_frame
 from tests.rei.hands.cardroom import printed_file
 from tests.support.claude import Reply, StandIn
 from tests.support.deployment import Deployment, HttpApi, call
-from tests.support.servers import Postgres, Redis
+from tests.support.servers import Postgres, Redis, eventually
 
 ANALYZE = "/api/v1/emotion/analyze"
 MODEL_SECONDS = 2
@@ -38,7 +38,8 @@ class Scene:
             site.worker()
         self.noisy, self.quiet = HttpApi(key, self.web.url), HttpApi(other_key, self.web.url)
         self.file = printed_file(200)
-        self.quiet.post("/api/v1/companion/analyze", {"text": "Hello"})  # waits for the warm-up
+        # So that loading the text models and the SDK is not put down to the first neighbour.
+        self.quiet.post("/api/v1/companion/messages", {"text": "Hello", "player_id": "bob"})
 
     def token(self, player_id):
         return self.noisy.post(f"/api/v1/players/{player_id}/token")["token"]
@@ -149,6 +150,7 @@ def measure(scene, neighbour):
         scene.quiet.post(ANALYZE, {"type": "player.kill", "player_id": "bob"}, timeout=600)
         return (time.perf_counter() - started) * 1000
 
+    eventually(lambda: scene.quiet.get("/health")["oldest_job_age_seconds"] is None, seconds=300)
     event_ms()
     before, started = resident_megabytes(scene.web)[1], time.perf_counter()
     times, peak = [], before
