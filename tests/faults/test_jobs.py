@@ -99,9 +99,11 @@ def test_without_redis_answers_come_and_the_jobs_finish_when_it_is_back(site, re
 def test_a_polite_stop_finishes_the_work_in_hand(site, model):
     model.default = Reply(delay=2)
     web, worker = site.serve(), site.worker()
+    site.post(web, ANALYZE, {"type": "game.first"})  # or the worker's start would use up the wait
+    site.wait_for_jobs()
     with ThreadPoolExecutor() as threads:
         waiting = threads.submit(site.post, web, ANALYZE, {"type": "game.ace", "wait_ms": 10_000})
-        eventually(lambda: model.requests)
+        eventually(lambda: len(model.requests) == 2)
         for process in (web, worker):
             process.popen.send_signal(signal.SIGTERM)
         assert waiting.result()["method"] == "ml"
