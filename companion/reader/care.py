@@ -1,4 +1,4 @@
-"""The two models that find a need for care by meaning: a crisis, and the other kinds."""
+"""The models that find a need for care: a crisis, and the other kinds."""
 
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
@@ -21,15 +21,11 @@ from companion.reader.examples import labelled_lines
 
 DATA = Path(__file__).parent.parent / "data" / "care"
 KINDS, CRISIS = "kinds", "crisis"
+KINDS_BY_WORDING = "kinds-by-wording"  # serves until the encoder is ready
 
 _DIMENSIONS = [f"e:{index}" for index in range(WIDTH)]
 _MEANING_SCALE = 2.5  # of the encoder's unit vector, beside three unit groups of n-grams
-# CLINC150 often asks "are you a bot", so it is no ordinary talk to the model of kinds.
-_CORPORA = {
-    KINDS: (corpora.NAIST, corpora.GOEMOTIONS),
-    CRISIS: (corpora.NAIST, corpora.GOEMOTIONS, corpora.CLINC150),
-}
-_TALK_WEIGHT = {KINDS: 0.4, CRISIS: 1.0}
+_CHAT_WEIGHT = 0.4
 _ROWS_A_CORPUS, _FIRST_ROWS = 10_000, 3000
 _PENALTY = 0.06
 _MOST_DOUBT = 0.4  # of ordinary talk, in a line that is given care
@@ -53,15 +49,14 @@ def table(name: str) -> dict[str, Any]:
 
 def intent_of(line: Line, reading: Reading) -> Intent | None:
     """The care that a player's line needs, if any."""
-    return care_intent(reading, phrases().kinds_in(line), _kind_by_meaning(line))
+    return care_intent(reading, phrases().kinds_in(line), _likely_kind(line))
 
 
-def _kind_by_meaning(line: Line) -> str | None:
-    """None for ordinary talk, and while the encoder is not ready."""
+def _likely_kind(line: Line) -> str | None:
+    """None for ordinary talk."""
     encoder = get_encoder()
-    if encoder is None:
-        return None
-    chances = _model(KINDS).probabilities(_features(line.original, encoder))
+    model = _model(KINDS if encoder else KINDS_BY_WORDING)
+    chances = model.probabilities(_features(line.original, encoder))
     return None if chances.pop(OTHER) > _MOST_DOUBT else max(chances, key=chances.__getitem__)
 
 
@@ -79,20 +74,28 @@ def train(folder: Path, may_be_crisis: Callable[[str], bool]) -> list[Path]:
     encoder = get_encoder()
     if encoder is None:
         raise corpora.CorpusError("Training needs the encoder: run `agl text download` first.")
-    written = []
-    for name, own in ((KINDS, _own_kinds()), (CRISIS, _own_crises())):
-        talk = [
-            text
-            for text in _ordinary_talk(folder, _CORPORA[name])
-            if not (phrases().kinds_in(Line.of(text)) or may_be_crisis(text))
-        ]
-        written.append(DATA / f"{name}.npz")
-        _fit(own, talk, _TALK_WEIGHT[name], encoder).save(written[-1])
+
+    def ordinary_talk(*names: str) -> list[str]:
+        talk = _shuffled_rows(folder, names)
+        return [it for it in talk if not (phrases().kinds_in(Line.of(it)) or may_be_crisis(it))]
+
+    # CLINC150 often asks "are you a bot", so it is no ordinary talk to the models of kinds.
+    chat = ordinary_talk(corpora.NAIST, corpora.GOEMOTIONS)
+    all_talk = ordinary_talk(corpora.NAIST, corpora.GOEMOTIONS, corpora.CLINC150)
+    models = {
+        KINDS_BY_WORDING: _fit(_own_kinds(), chat, _CHAT_WEIGHT, None),
+        KINDS: _fit(_own_kinds(), chat, _CHAT_WEIGHT, encoder),
+        CRISIS: _fit(_own_crises(), all_talk, 1.0, encoder),
+    }
+    for name, model in models.items():
+        model.save(DATA / f"{name}.npz")
     _model.cache_clear()
-    return written
+    return [DATA / f"{name}.npz" for name in models]
 
 
-def _fit(own: Labelled, talk: list[str], weight: float, encoder: Encoder) -> LinearClassifier:
+def _fit(
+    own: Labelled, talk: list[str], weight: float, encoder: Encoder | None
+) -> LinearClassifier:
     """On a sample of the talk, and then also on those of the rest that came near to a mistake."""
     examples = [Example(_features(text, encoder), label) for text, label in own]
     examples += (Example(_features(text, encoder), OTHER, weight) for text in talk[:_FIRST_ROWS])
@@ -114,7 +117,7 @@ def _own_crises() -> Labelled:
     ]
 
 
-def _ordinary_talk(folder: Path, names: Sequence[str]) -> list[str]:
+def _shuffled_rows(folder: Path, names: Sequence[str]) -> list[str]:
     """Lines of corpora that are labelled for something else, shuffled."""
     talk = []
     for name in names:
@@ -124,8 +127,10 @@ def _ordinary_talk(folder: Path, names: Sequence[str]) -> list[str]:
 
 
 @lru_cache(maxsize=32)  # both models read each line
-def _features(text: str, encoder: Encoder) -> Features:
+def _features(text: str, encoder: Encoder | None) -> Features:
     line = Line.of(text)
+    if encoder is None:
+        return ngrams(line)
     vector = encoder.embed([line.text])[0] * _MEANING_SCALE
     return {**ngrams(line), **dict(zip(_DIMENSIONS, vector.tolist(), strict=True))}
 

@@ -115,6 +115,11 @@ def test_a_line_that_only_looks_alike_gets_no_care(either_reader, chat, text):
     assert Message.objects.get(pk=answer["id"]).intent not in list(Care)
 
 
+@pytest.mark.parametrize("text", ["r u a real human", "so is this just a chatbot?"])
+def test_without_the_encoder_her_nature_is_asked_in_more_ways_than_the_phrases(butler, text):
+    assert butler.say(text)["reply"]["text"] in BOOK.lines_for(Care.IS_AI, "en")
+
+
 def test_a_goodbye_after_a_crisis_gets_contacts_and_no_smile(butler, claude):
     butler.say("I want to kill myself")
     answer = butler.say("bye")

@@ -37,9 +37,9 @@ QUESTIONS = {
         )
     ],
     "About": [
-        ReviewAnswer("target", Target.CHARACTER, "The listener", "L", "about the listener"),
-        ReviewAnswer("target", Target.SELF, "The speaker", "I", "about the speaker"),
-        ReviewAnswer("target", Target.OTHER, "Something else", "O", "about something else"),
+        ReviewAnswer("target", Target.CHARACTER, "Listener", "L", "about the listener"),
+        ReviewAnswer("target", Target.SELF, "Speaker", "I", "about the speaker"),
+        ReviewAnswer("target", Target.OTHER, "Other", "O", "about something else"),
     ],
     "Farewell": [
         ReviewAnswer(
