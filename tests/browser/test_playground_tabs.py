@@ -6,7 +6,7 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
-from companion.models import Message
+from companion.models import Character, Message
 from emotion.models import Event
 
 pytestmark = pytest.mark.browser
@@ -103,3 +103,48 @@ def test_chat_shows_readings_affection_and_loops(open_page):
     expect(page.locator("#chat-problem")).to_have_text(re.compile("at most"))
     expect(page.get_by_label("Your line")).to_have_value(too_long)
     assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_chat_keeps_events_gifts_and_memories_for_each_character(open_page, game):
+    Character.objects.create(game=game, slug="ashby", name="Ashby", persona="A butler.")
+    page = open_page(f"/playground/?tab=chat&game={game.slug}")
+    say(page, f"I have a cat called Miso {MARKUP}")
+    say(page, "My name is Priya")
+    start = page.locator("#chat").get_by_role("button", name="Session start")
+    greeting = answer_to(page, "events", start.click)["reaction"]
+    page.get_by_role("button", name="Give a gift").click()
+    expect(page.locator("#ledger")).to_contain_text("a gift+5")
+    bubbles = page.locator(".bubble").all_text_contents()
+    assert len(bubbles) == 5 + bool(greeting)
+
+    page.reload()
+    expect(page.locator(".bubble")).to_have_text(bubbles)
+    page.locator(".mine .badges").last.click()
+    expect(page.locator("#reading")).to_contain_text("My name is Priya")
+    page.get_by_role("button", name="Forget: My name is Priya").dblclick()
+    expect(page.locator("#memories")).not_to_contain_text("Priya")
+    expect(page.locator("#chat-problem")).to_be_empty()
+    expect(page.locator("main img")).to_have_count(0)
+
+    page.get_by_label("Character", exact=True).select_option("Ashby")
+    expect(page.locator("#memories")).to_contain_text("Nothing yet")
+    expect(page.locator(".bubble")).to_have_count(0)
+    say(page, "Good evening")
+    assert Message.objects.filter(conversation__character="ashby").count() == 2
+
+
+def test_a_line_whose_answer_was_lost_counts_once(open_page):
+    def lose_the_answer(route):
+        route.fetch()
+        route.abort()
+
+    page = open_page("/playground/?tab=chat")
+    expect(page.locator("#level")).to_have_text("25")
+    page.route("**/companion/messages", lose_the_answer, times=1)
+    page.get_by_label("Your line").fill("You're wonderful")
+    page.keyboard.press("Enter")
+    expect(page.locator("#chat-problem")).to_contain_text("did not answer")
+    say(page, "You're wonderful")
+    assert Message.objects.filter(speaker="player").count() == 1
+    say(page, "You're wonderful")
+    assert Message.objects.filter(speaker="player").count() == 2

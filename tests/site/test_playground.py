@@ -7,7 +7,7 @@ from agl.site.demo.game import DEMO_SLUG
 from rei.models import Plan
 from tests.support.api import Api
 
-ACTIONS = ["session", "subscribe", "reset"]
+ACTIONS = ["session", "subscribe", "gift", "reset"]
 KILL = {"type": "player.kill"}
 
 
@@ -76,3 +76,12 @@ def test_subscribing_without_the_standard_plan_says_so(admin_client, game):
     response = admin_client.post("/playground/arena/subscribe")
     assert response.status_code == 409
     assert "standard" in response.json()["detail"]
+
+
+def test_a_gift_counts_once_and_needs_a_known_character(admin_client, api):
+    gift = {"character": "mari", "reference": "g1"}
+    for _ in range(2):
+        assert admin_client.post("/playground/arena/gift", gift).json() == {"delta": 5}
+    assert api.get("/api/v1/companion/players/playground-admin/affection")["level"] == 30
+    refusal = admin_client.post("/playground/arena/gift", gift | {"character": "nobody"})
+    assert (refusal.status_code, "no such character" in refusal.json()["detail"]) == (400, True)

@@ -7,10 +7,14 @@ from rest_framework.exceptions import ValidationError
 
 from agl.core.admin.access import game_limit, visible
 from agl.core.admin.pages import staff_page
+from agl.core.api.errors import error_items
+from agl.core.api.parsing import parse
+from agl.core.api.schemas import ExternalId, RequestSchema
 from agl.core.models import Game
 from agl.site.demo.game import DEMO_NAME, DEMO_SLUG, demo_game
 from agl.site.first_run import GAME_SLUG as FIRST_GAME_SLUG
 from agl.site.playground import sessions
+from companion.schemas import CharacterSlug
 from rei.samples import samples
 
 # Its tokens can spend a game's budget, so it is for those who could make a key or raise it.
@@ -51,6 +55,23 @@ def subscribe(request: HttpRequest, slug: str) -> HttpResponse:
         return JsonResponse({"balance": sessions.subscribe(*_seat(request, slug))})
     except ValidationError:
         return JsonResponse({"detail": "Add a plan named “standard” in the admin."}, status=409)
+
+
+class Gift(RequestSchema):
+    character: CharacterSlug
+    reference: ExternalId
+
+
+@staff_page("playground/<slug:slug>/gift", name="playground-gift", permission=PERMISSION)
+@require_POST
+def gift(request: HttpRequest, slug: str) -> HttpResponse:
+    game, player_id = _seat(request, slug)
+    try:
+        given = parse(Gift, request.POST.dict())
+        delta = sessions.give_gift(game, player_id, given.character, given.reference)
+    except ValidationError as error:
+        return JsonResponse({"detail": error_items(error)[0].detail}, status=400)
+    return JsonResponse({"delta": delta})
 
 
 @staff_page("playground/<slug:slug>/reset", name="playground-reset", permission=PERMISSION)

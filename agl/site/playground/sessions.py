@@ -7,11 +7,14 @@ from agl.core import keys
 from agl.core.erasure import erase_player
 from agl.core.models import Game
 from agl.llm import provider
+from companion.services import characters
+from companion.services.adjustments import Adjustment, adjust
 from emotion.services.rulebooks import rulebook_of
 from rei.services import accounts, subscriptions
 
 TOKEN_SECONDS = 3600
 MAX_NAME_LENGTH = 100
+GIFT_POINTS = 5
 
 
 def player_id_for(username: str) -> str:
@@ -20,12 +23,14 @@ def player_id_for(username: str) -> str:
 
 def open_session(game: Game, player_id: str) -> dict[str, Any]:
     book = rulebook_of(game)
+    slugs = characters.slugs_open_to(game)
     expires_at = round(time.time()) + TOKEN_SECONDS
     return {
         "token": keys.create_token(keys.Caller(game), player_id, expires_at),
         "expiresIn": TOKEN_SECONDS,
         "playerId": player_id,
         "hasModel": provider.is_configured(),
+        "characters": {slug: characters.get_persona(game, slug).name for slug in slugs},
         "eventTypes": book.event_types,
         "personalities": list(book.personalities),
         "regions": list(book.regions),
@@ -39,6 +44,12 @@ def subscribe(game: Game, player_id: str) -> int:
     if account.plan is None:
         account = subscriptions.subscribe(game, player_id, subscriptions.STANDARD)
     return account.balance
+
+
+def give_gift(game: Game, player_id: str, character: str, reference: str) -> int:
+    """Returns the affection that it added."""
+    characters.get_persona(game, character)
+    return adjust(game, player_id, character, Adjustment("a gift", reference, GIFT_POINTS)).delta
 
 
 def start_over(game: Game, player_id: str) -> None:

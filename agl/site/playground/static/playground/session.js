@@ -32,11 +32,14 @@ export class Session extends EventTarget {
   }
 
   /** Posts to one of the playground's own staff views. */
-  async asStaff(action) {
+  async asStaff(action, fields = {}) {
     const { game, csrf } = document.body.dataset;
     const response = await fetch(`${game}/${action}`, {
       method: "POST",
       headers: { "X-CSRFToken": csrf },
+      body: new URLSearchParams(fields),
+    }).catch(() => {
+      throw new Error("The server did not answer.");
     });
     if (response.ok && !response.redirected) return response.json();
     const answer = await response.json().catch(() => null);

@@ -33,7 +33,7 @@ export function readingView(text, { analysis, fallback_reason: fallback }) {
     meaning && h("p.hint", meaning.suggested_interpretation),
     facts({
       Language: analysis.language,
-      About: { character: "Mari", self: "the player", other: "something else" }[analysis.target],
+      About: { character: "the character", self: "the player", other: "something else" }[analysis.target],
       Patterns: tsundere.detected_patterns.map(spaced).join(", "),
       "Ends the talk": farewell.is_conversation_ending && "yes",
       "Model not used": fallback && spaced(fallback),
