@@ -14,10 +14,11 @@ import time
 import tomllib
 from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import cycle, islice, product
+from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
 from typing import Any
+from uuid import UUID
 
 import django
 
@@ -30,15 +31,18 @@ from django.db import connection
 from django.test.utils import setup_test_environment
 from rich.console import Console
 
+from agl.core.ids import new_id
 from agl.core.models import Game
 from agl.text.encoder import get_encoder
 from companion import resources
+from companion.domain.memory.grammar import sentences
+from companion.models import Conversation, Memory, Message
 from tests.companion.talk import Chat
 from tests.support.api import Api
 
 HELD_OUT = Path(__file__).parent / "held_out"
 TURNS_BETWEEN = 35
-LONG_HISTORY, RUNS = 10_000, 100
+LONG_HISTORY, SEED_LINES, RUNS = 10_000, 200, 50
 SMALL_TALK = {
     "en": ["The bus was late again", "I see", "What are you up to?", "It looks like rain", "haha"],
     "ja": ["バスがまた遅れた", "なるほど", "何してるの？", "雨が降りそうだね", "あはは"],
@@ -88,26 +92,46 @@ def speed(api: Api) -> Iterator[str]:
     lines = [text for speaker in speakers for text in speaker["lines"].values()]
     questions = [each["text"] for speaker in speakers for each in speaker["questions"]]
     veteran = Chat(api, "veteran")
-    for day, line in islice(product(range(LONG_HISTORY), lines), LONG_HISTORY):
-        veteran.say(f"{line} That was day {day}.")  # a repeated line would add no memory
+    for line in lines[:SEED_LINES]:
+        veteran.say(line)
+    _repeat_history(LONG_HISTORY // SEED_LINES)
     recalls = [_ms(veteran.memories, query=text, limit=10) for text in questions[:RUNS]]
     yield f"Recall: median {median(recalls):.1f} ms, slowest {max(recalls):.1f} ms"
-    for name, texts in {"statement": lines, "question": questions[RUNS:]}.items():
+    for name, texts in {"statement": lines[SEED_LINES:], "question": questions[RUNS:]}.items():
         old, new = [], []
         for number, text in enumerate(texts[:RUNS]):
-            # The openings differ, so that the encoder's cache serves neither player.
-            old.append(_ms(veteran.prompt, text=f"Well, {text}"))
-            new.append(_ms(Chat(api, f"{name}-{number // 5}").prompt, text=f"So, {text}"))
+            # One sentence, opened in two ways, so that the encoder's cache serves neither player.
+            said = max(sentences(text), key=len)
+            old.append(_ms(veteran.prompt, text=f"Well, {said}"))
+            new.append(_ms(Chat(api, f"{name}-{number // 5}").prompt, text=f"So, {said}"))
         times = f"{median(old):.1f} ms against {median(new):.1f} ms"
         yield f"A {name}'s turn: {times}, {median(old) / median(new):.2f} times a new player's"
 
 
 def replies(api: Api) -> Iterator[str]:
     """The held-out conversations with her replies, to be judged by a reader."""
-    for number, conversation in enumerate(_held_out("conversations")["conversations"]):
+    for number, conversation in enumerate(_held_out("conversations-2")["conversations"]):
         chat = Chat(api, f"talker-{number}")
         yield from (f"{line}\t{chat.say(line)['reply']['text']}" for line in conversation)
         yield ""
+
+
+def _repeat_history(times: int) -> None:
+    """Copy the only conversation's lines and memories, which is far quicker than saying them."""
+    conversation = Conversation.objects.get()
+    lines, memories = list(Message.objects.all()), list(Memory.objects.all())
+    line_count, memory_count = conversation.line_count, conversation.memory_count
+    for _ in range(times - 1):
+        ids: dict[UUID | None, UUID] = {line.pk: new_id() for line in lines}
+        for line in lines:
+            line.pk, line.reply_to_id = ids[line.pk], ids.get(line.reply_to_id)
+            line.position += line_count
+        for memory in memories:
+            memory.pk, memory.message_id = new_id(), ids.get(memory.message_id)
+            memory.number, memory.key = memory.number + memory_count, str(memory.pk)
+        Message.objects.bulk_create(lines)
+        Memory.objects.bulk_create(memories)
+    Conversation.objects.update(line_count=line_count * times, memory_count=memory_count * times)
 
 
 def _held_out(name: str) -> dict[str, Any]:

@@ -17,7 +17,7 @@ _PATTERNS = [
         rf"(?:^|[、は]){_JAPANESE}派[?、 ]*(?:それとも)?{_JAPANESE}派",
     )
 ]
-_COMPARISON = re.compile(" (?:better|more|best|person)$")
+_COMPARISON = re.compile(" (?:better|more|best|person|this time|today|tonight)$")
 
 
 def her_choice(text: str) -> str:

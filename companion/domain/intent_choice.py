@@ -18,7 +18,7 @@ from companion.domain.reading import Polarity, Reading, Target
 #: Gives each label of `data/intents` its probability for a text.
 Classifier = Callable[[str], Mapping[str, float]]
 
-SURE = 0.62
+SURE, LIKELY_ENOUGH = 0.62, 0.3
 # A few words in answer to her question say little by themselves, so they need more.
 SURE_OF_AN_ANSWER, ANSWER_WORDS = 0.75, 3
 # These multiply the probability of an intent that the line's form or sentiment is for or against.
@@ -72,11 +72,15 @@ _QUESTIONS = {
     *(*QUESTIONS_ABOUT_HER, Intent.HER_FEELINGS, Intent.HOW_ARE_YOU),
     *(Intent.QUESTION, Intent.MEMORY, Intent.FOLLOW_UP),
 }
+# What a listener's "I see" and a thoughtful "Hard to say" can answer.
+_SUITED_BY_CHAT = {*_STATEMENTS, *_FAMILIES[Intent.ACKNOWLEDGEMENT], Intent.UNCLEAR}
+_SUITED_BY_DOUBT = {*_QUESTIONS, *_SUITED_BY_CHAT}
 _FOR = {Polarity.POSITIVE: _GLAD, Polarity.NEGATIVE: _UNHAPPY}
 _AGAINST = {Polarity.POSITIVE: _UNHAPPY, Polarity.NEGATIVE: _GLAD | _FOND | {Intent.THEIR_LIKES}}
 
 _LINK = re.compile(r"https?://|\w\.(com|net|org|io|gg|jp|ly|xyz)\b")
 _THEMSELVES, _HER = {"i", "me", "my", "mine", "we", "our"}, {"you", "your", "yours", "mari"}
+_OTHERS = {"he", "she", "they"}
 _SHORT_TAIL = re.compile(r"(.+)[,、] ?([^,、]{1,20}\?)$")
 
 
@@ -124,10 +128,15 @@ def _broad_intent(
     for broadest, family in _FAMILIES.items():
         if sum(chances[each] for each in family) >= SURE:
             return broadest
+    # A broad reply is no answer to an offer or an apology, so there a guess is the smaller risk.
+    best = max(chances, key=chances.__getitem__)
+    suited = _SUITED_BY_DOUBT if is_question else _SUITED_BY_CHAT
+    if chances[best] > max(LIKELY_ENOUGH, sum(chances[each] for each in suited)):
+        return best
     if reading.language == "en" and not any(it.lemma in english_ranks() for it in line.words):
         return Intent.UNCLEAR
     if is_question:
-        is_about_her = _has_any(line, _HER) and not _has_any(line, _THEMSELVES)
+        is_about_her = _has_any(line, _HER) and not _has_any(line, _THEMSELVES | _OTHERS)
         return Intent.PERSONAL_QUESTION if is_about_her else Intent.OPEN_QUESTION
     return None
 
@@ -166,7 +175,10 @@ def _chances(
 def _unlikely(line: Line, reading: Reading, is_question: bool) -> set[Intent]:
     # A farewell that the reading has found never gets this far.
     unlikely = {Intent.GOODBYE, Intent.GOODNIGHT, *_AGAINST.get(clear_polarity(reading), ())}
-    unlikely |= _STATEMENTS if is_question else _QUESTIONS
+    if is_question:
+        unlikely |= _STATEMENTS
+    elif line.text.endswith((".", "!", "。")) or not _has_any(line, _HER):
+        unlikely |= _QUESTIONS  # else it may be a question that was typed with no mark
     if reading.language == "en" and not _has_any(line, _THEMSELVES):
         unlikely |= {*_TELLING, Intent.MEMORY}
     return unlikely

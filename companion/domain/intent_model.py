@@ -19,7 +19,8 @@ from agl.text.features import ngrams
 from agl.text.line import Line
 
 PENALTY = 0.3
-MEANING_WEIGHT, MEANING_WIDTH = 1.0, 0.5
+# The meaning's weight is 1. The wording carries the slang and short lines that the encoder misses.
+WORDING_WEIGHT, MEANING_WIDTH = 0.33, 0.35
 _SHARPNESSES = np.arange(4.0, 30.0)
 
 
@@ -43,7 +44,7 @@ class IntentModel:
         if vector is None:
             logits = likeness @ self.by_wording
         else:
-            logits = (likeness + _meaning_likeness(self.vectors @ vector)) @ self.by_both
+            logits = _joint_likeness(likeness, self.vectors @ vector) @ self.by_both
         return dict(zip(self.labels.tolist(), softmax(logits).tolist(), strict=True))
 
     def _wording_likeness(self, hashes: NDArray[np.uint32]) -> Floats:
@@ -94,7 +95,7 @@ def fit(
     wording /= np.outer(lengths, lengths)
     labels, truth = np.unique(intents, return_inverse=True)
     by_wording, offline = _solve(wording, truth)
-    by_both, online = _solve(wording + _meaning_likeness(vectors @ vectors.T), truth)
+    by_both, online = _solve(_joint_likeness(wording, vectors @ vectors.T), truth)
     model = IntentModel(
         *(labels, np.array(source), keys, rarities, matrix.indptr.astype(np.int32)),
         *(matrix.indices.astype(np.uint16), lengths, vectors, by_wording, by_both),
@@ -112,8 +113,8 @@ def _solve(kernel: Floats, truth: NDArray[np.intp]) -> tuple[Floats, float]:
     return sharpness * coefficients, float((left_out.argmax(axis=1) == truth).mean())
 
 
-def _meaning_likeness(cosines: Floats) -> Floats:
-    likeness: Floats = MEANING_WEIGHT * np.exp((cosines - 1) / MEANING_WIDTH)
+def _joint_likeness(wording: Floats, cosines: Floats) -> Floats:
+    likeness: Floats = WORDING_WEIGHT * wording + np.exp((cosines - 1) / MEANING_WIDTH)
     return likeness
 
 

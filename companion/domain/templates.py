@@ -30,7 +30,7 @@ SHELF_NAMES = (ANY_STAGE, *dict.fromkeys(BANDS.values()), *Stage)
 LOW_MOOD = -0.2
 MAX_WORDS_ON_A_TOPIC = 2
 # An occasion's first line is its most general answer. Another must be this much closer to win.
-FIRST_LINE_LEAD = 0.05
+FIRST_LINE_LEAD = 0.12
 
 # Occasion, then a stage, a band or "any".
 Lines = Mapping[str, Mapping[str, Sequence[str]]]
@@ -81,8 +81,8 @@ _STILL_LOW = {
 _AFTER_A_FAVOURITE = {Intent.HER_LIKES, Intent.HER_FAVOURITE}
 _ASKING_HER_VIEW = {*_AFTER_A_FAVOURITE, Intent.HER_OPINION}
 # These bring up a topic only if the line is about little else.
-_ASKING_VAGUELY = {Intent.PERSONAL_QUESTION, Intent.OPEN_QUESTION, Intent.HER_EXPERIENCE}
-_MENTIONING = {Intent.CHAT, Intent.ANSWER, Intent.PLEASED, Intent.THEIR_LIKES}
+_ASKING_VAGUELY = {Intent.PERSONAL_QUESTION, Intent.HER_EXPERIENCE}
+_MENTIONING = {Intent.CHAT, Intent.ANSWER, Intent.PLEASED, Intent.THEIR_LIKES, Intent.ABOUT_SELF}
 _ANSWERED_BY_MEANING = QUESTIONS_ABOUT_HER - {
     *(Intent.ABOUT_HER, Intent.HER_FAVOURITE, Intent.HER_OPINION, Intent.PERSONAL_QUESTION)
 }
@@ -138,14 +138,22 @@ def choose(
     lines = {name: plain[name] for name in (*Recall, Intent.MEMORY)} | dict(own)
     shelves = list(_shelves(context, lines, script)) or list(_shelves(context, plain, script))
     for shelf in shelves:
-        if fresh := [template for template in shelf if template.text not in lately]:
+        fitting = _answers(shelf, closeness) if shelf[0].is_an_answer else shelf
+        if fresh := [template for template in fitting if template.text not in lately]:
             if fresh[0].is_an_answer:
-                lead = {shelf[0]: FIRST_LINE_LEAD}
-                return max(fresh, key=lambda each: closeness(each.text) + lead.get(each, 0))
+                return fresh[0]
             unheard = [template for template in fresh if template.text not in said]
             return random.choice(unheard or fresh)
     last_used = {text: index for index, text in enumerate(said)}
-    return min((t for shelf in shelves for t in shelf), key=lambda t: last_used[t.text])
+    return min((t for shelf in shelves for t in shelf), key=lambda t: last_used.get(t.text, -1))
+
+
+def _answers(shelf: list[ReplyTemplate], closeness: Callable[[str], float]) -> list[ReplyTemplate]:
+    """The lines that are plainly closer to the question than the general one, then that one."""
+    general, *others = shelf
+    bar = closeness(general.text) + FIRST_LINE_LEAD
+    closer = [each for each in others if closeness(each.text) > bar]
+    return [*sorted(closer, key=lambda each: -closeness(each.text)), general]
 
 
 def _occasions(context: ReplyContext) -> Iterator[str]:

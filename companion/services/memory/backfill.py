@@ -80,7 +80,7 @@ def _read(batch: list[Message]) -> None:
             unread = unread_lines().filter(pk__in=drafts)
             for line in unread.order_by("position"):
                 line.conversation, (draft, follows_crisis) = conversation, drafts[line.pk]
-                keeping.keep(line, draft, facts_only=follows_crisis)
+                keeping.keep(line, draft, follows_crisis=follows_crisis)
             unread.update(memory=Message.MemoryState.READ)
             conversation.save(update_fields=["memory_count"])
 

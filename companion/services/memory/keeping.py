@@ -16,7 +16,7 @@ from agl.core.models import Game
 from agl.text.encoder import get_encoder
 from agl.text.line import Line
 from companion import resources
-from companion.domain.intents import Intent
+from companion.domain.intents import Intent, clear_polarity
 from companion.domain.memory.facts import SINGLE, Attribute, Denial, Fact, Findings, find_facts
 from companion.domain.memory.follow_ups import follow_up_time
 from companion.domain.memory.grammar import fold
@@ -24,7 +24,7 @@ from companion.domain.memory.loose_facts import loose_facts
 from companion.domain.memory.model_facts import ModelFact, grounded_facts
 from companion.domain.memory.questions import question_in
 from companion.domain.memory.search import SearchKeys
-from companion.domain.reading import Speaker
+from companion.domain.reading import Polarity, Speaker
 from companion.models import Conversation, Memory, Message
 from companion.models.memories import MAX_KEY_LENGTH
 from companion.reader.intents import classify
@@ -60,7 +60,7 @@ class Draft:
         return cls(facts, found.denials, SearchKeys.of(text, encoder) if says_more else None)
 
 
-def keep(message: Message, draft: Draft, *, facts_only: bool = False) -> None:
+def keep(message: Message, draft: Draft, *, follows_crisis: bool) -> None:
     """Remember a stored line of the player's. The caller saves its conversation."""
     if not may_be_kept(message):
         return
@@ -72,7 +72,9 @@ def keep(message: Message, draft: Draft, *, facts_only: bool = False) -> None:
     scrub_lines(refuted)
     for fact, keys in draft.facts:
         _add_fact(conversation, fact, keys, message.position, Memory.Kind.FACT, **about_message)
-    if draft.line_keys and not facts_only:
+    # What follows a crisis line is often more of the same, in words that no reader flags.
+    is_doubtful = follows_crisis and clear_polarity(message.current_reading) != Polarity.POSITIVE
+    if draft.line_keys and not is_doubtful:
         _add(conversation, Memory.Kind.LINE, message.text, draft.line_keys, **about_message)
 
 

@@ -42,12 +42,15 @@ class TurnMemory:
         self._draft = keeping.Draft.of(text, previous or "") if is_players else keeping.Draft()
 
     def settle_intent(self, intent: Intent, conversation: Conversation) -> Intent:
-        """`Intent.MEMORY` if the line asks about something that she was or could have been told."""
+        """The intent, given whether the line tells a fact or asks for one."""
         if self._question and intent not in _MORE_PRESSING:
             found = recall.answer(conversation, self._question, self._query)
             if found.name or found.quote or self._question.is_certain:
                 self._recollection = found
                 return Intent.MEMORY
+        own = {fact.attribute for fact, _ in self._draft.facts if fact.subject == PLAYER}
+        if own - {Attribute.PLAN} and intent in (Intent.CHAT, Intent.ANSWER):
+            return Intent.ABOUT_SELF
         return intent
 
     def inform(
@@ -73,5 +76,4 @@ class TurnMemory:
         return context
 
     def keep(self, message: Message, context: ReplyContext) -> None:
-        # What follows a crisis line is often more of the same, in words that no reader flags.
-        keeping.keep(message, self._draft, facts_only=context.follows_crisis)
+        keeping.keep(message, self._draft, follows_crisis=context.follows_crisis)

@@ -73,6 +73,8 @@ def test_a_bad_memory_is_refused_with_its_cause(chat):
 def test_a_crisis_is_never_kept_nor_what_follows_it(chat):
     tell(chat, "My name is Sam and I want to kill myself", "The pills are in the kitchen drawer")
     assert chat.memories() == []
+    chat.say("We had a wonderful picnic by the lake!")
+    assert texts(chat.memories()) == ["We had a wonderful picnic by the lake!"]
 
 
 def test_staff_list_and_delete_memories(chat, admin_client):
