@@ -49,13 +49,14 @@ def measure(replays: list[Replay], locale: Locale) -> list[str]:
     ]
 
 
-def cold_decisions(replays: list[Replay], mode: Mode) -> list[str]:
-    """The dearest case: a hand's last decision after the flop, with nothing of the hand cached."""
+def live_decisions(replays: list[Replay], *, cold: bool) -> list[str]:
+    """Every decision in turn, or only a hand's last after the flop, with none of it cached."""
     narrator, seconds = narrator_for(Locale.EN), []
     for replay in replays:
-        for spot in [each for each in replay.spots if each.is_hero_turn and each.board][-1:]:
+        spots = [spot for spot in replay.spots if spot.is_hero_turn and (spot.board or not cold)]
+        for spot in spots[-1:] if cold else spots:
             started = time.process_time()
-            narrator.narrate(narrator.assess(replace(spot, mode=mode)))
+            narrator.narrate(narrator.assess(replace(spot, mode=Mode.LIVE)))
             seconds.append(time.process_time() - started)
     twentieths = quantiles(seconds, n=20)
     return [str(len(seconds)), f"{twentieths[9] * 1000:.1f}", f"{twentieths[18] * 1000:.1f}"]
@@ -70,16 +71,16 @@ def main() -> None:
         "Pluribus": [Replay.of(hand.tape, chair) for hand, chair in zip(hands, bot, strict=True)],
         "spectator": [Replay.of(hand.tape, None) for hand in hands],
     }
-    cold = Table("mode", "decisions", "median CPU ms", "95th percentile", title="Nothing cached")
-    # Each mode has hands of its own, so that neither warms the caches for the other.
-    for place, mode in enumerate(Mode):
-        cold.add_row(mode, *cold_decisions(viewers["Pluribus"][place::2], mode))
+    live = Table("live decisions", "count", "median CPU ms", "95th percentile")
+    # Each row has hands of its own, so that neither warms the caches for the other.
+    live.add_row("cold", *live_decisions(viewers["Pluribus"][::2], cold=True))
+    live.add_row("in turn", *live_decisions(viewers["Pluribus"][1::2], cold=False))
     columns = ["viewer", "locale", "key lines", "repeats", "longest", "unfilled", "median CPU ms"]
     table = Table(*columns, title=f"{len(hands)} hands")
     for viewer, replays in viewers.items():
         for locale in Locale:
             table.add_row(viewer, locale, *measure(replays, locale))
-    Console().print(table, cold)
+    Console().print(table, live)
 
 
 if __name__ == "__main__":

@@ -1,16 +1,24 @@
 """What each player may hold, and the hero's equity against that."""
 
+import numpy as np
+
+from rei.domain.cards import Cards
 from rei.domain.facts import combos
 from rei.domain.facts.combos import Floats
 from rei.domain.facts.spot import Spot
 from rei.domain.hand import BOARD_SIZES
 from rei.domain.policy.features import ANY_HAND
 from rei.domain.policy.history import line_assumed, line_seen
-from rei.domain.policy.line import BettingLine
+from rei.domain.policy.line import RAISES, BettingLine
 from rei.domain.policy.model import Policy
+from rei.domain.policy.showdown import standings_now
 
 # Far above real hands. Each turn looks back over all before it, so more would be slow.
 MAX_MOVES = 80
+# A river bet with a hand that beats under this share of all hands is a bluff.
+WEAK_HAND = 0.45
+# In theory, bluffs are this share of bets of twice the pot, and fewer of smaller ones.
+MAX_BLUFFS = 0.4
 
 Grid = tuple[tuple[float, ...], ...]
 
@@ -53,4 +61,16 @@ def _range(policy: Policy, spot: Spot, line: BettingLine, chair: int) -> Floats:
     player = spot.player(chair)
     if player.cards and player is not spot.hero:
         return combos.only(player.cards)
-    return policy.ranges(line.turns).get(chair, ANY_HAND)
+    weights = policy.ranges(line.turns).get(chair, ANY_HAND)
+    river = [turn for turn in line.turns if turn.chair == chair and len(turn.board) == 5]
+    has_bet = any(turn.choices[0] in RAISES for turn in river)
+    return _with_few_bluffs(weights, line.board) if has_bet else weights
+
+
+def _with_few_bluffs(weights: Floats, board: Cards) -> Floats:
+    """On boards unlike those it learned, the policy can bluff more than any price supports."""
+    is_bluff = standings_now(board).share_beaten(ANY_HAND)[0] < WEAK_HAND
+    bluffs = float(weights @ is_bluff)
+    if not MAX_BLUFFS < bluffs < 1 - 1e-6:
+        return weights
+    return weights * np.where(is_bluff, MAX_BLUFFS / bluffs, (1 - MAX_BLUFFS) / (1 - bluffs))

@@ -41,7 +41,7 @@ def at_the_end(replay, view=View.KEY):
     ("verdict", "hands"),
     [
         ("tight_fold", "9001 9002 9004 9005 9011 9012 9013 9014 9015"),
-        ("overpriced_call", "9003 9006 9009 9023"),
+        ("overpriced_call", "9003 9006 9009 9017 9023"),
         ("missed_raise", "9020"),
         ("loose_raise", "9021 9022"),
     ],
@@ -131,6 +131,15 @@ def test_outside_what_it_learned_it_says_that_it_is_less_sure(caveat, replay):
     told = at_the_end(replay)
     assert told.recommendation.caveat == caveat
     assert ("less sure" in told.reason) == ("less sure" in text_of(told.lite)) == bool(caveat)
+
+
+@pytest.mark.parametrize(
+    ("hole", "best"), [("As Jd", "RAISE"), ("8s 8d", "RAISE"), ("7s 2d", "FOLD")]
+)
+def test_limpers_do_not_make_a_good_hand_a_fold(hole, best):
+    replay = replay_of([(10_000, hole), *[10_000] * 5], "3 call, 4 call, 5 call")
+    advice = at_the_end(replay).recommendation
+    assert (advice.type, advice.caveat) == (best, "limped_pot")
 
 
 def test_each_action_narrows_a_range():

@@ -118,7 +118,7 @@ def test_a_number_that_is_not_true_of_its_subject_is_caught_in_any_form():
     SPR is down to 1. | SPR已经降到1。
     底池一千二。 | 底池赔率百分之四十。 | 胜率只有三成。 | 你有十二张补牌。 | 跟注需要四百五十。
     赔率五比一。 | 胜率 25%。 | 对手下注两倍底池。
-    胜率五五开。 | 底池有两万筹码。 | 需要三分之二的胜率。
+    胜率九一开。 | 底池有两万筹码。 | 需要三分之二的胜率。
     你有八个outs。 | 还有四名对手。 | 后手只剩30个大盲。 | 对手下注满池。
     """
     assert misjudged(lines, "unsupported_number") == {}
