@@ -2,7 +2,7 @@ from uuid import UUID
 
 from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
-from pydantic import RootModel
+from pydantic import ConfigDict, RootModel
 from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -42,17 +42,19 @@ from companion.services.memory import forget, keeping, recall
 from emotion.models import Event
 
 
-class Analysis(RootModel[Reading]):
+class LineAnalysis(RootModel[Reading]):
     """How one line was read."""
+
+    model_config = ConfigDict(title="Analysis")  # its name in generated clients
 
 
 class AnalyzeLineView(ApiView):
-    @extend_schema(request=LineRequest, responses=Analysis)
+    @extend_schema(request=LineRequest, responses=LineAnalysis)
     def post(self, request: Request) -> Response:
         """Read one line locally. Nothing is stored."""
         line = self.body(LineRequest)
         reading = characters.read_line(self.caller.game, line.character, line.text, line.speaker)
-        return Response(Analysis(reading))
+        return Response(LineAnalysis(reading))
 
 
 class MessagesView(ApiView):

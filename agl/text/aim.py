@@ -18,6 +18,8 @@ _REACH = 12
 _DETERMINERS = {"the", "this", "that", "these", "those", "my", "our", "あの"}
 _TOPIC_MARKERS = {"は", "が", "って", "を", "も"}
 _INDIRECT_MARKERS = {"に", "から", "と", "以上"}
+_ORDER_ENDINGS = {"な", "んな", "死ね"}  # the tokeniser can take 死ね for "can die"
+_JOINS = {"から", "けど", "ので"}
 _LINKING_VERBS = {"be", "feel", "look", "sound", "seem", "become"}
 _NEEDS_A_SUBJECT = {"will", "would", "shall", "should", "could", "go", "want", "about", "come"}
 _BEFORE_ONES_OWN_ACT = {"will", "should", "can", "to", "just", "better", "want"}
@@ -47,9 +49,11 @@ def aim_of(line: Line, match: Match[Any]) -> Aim:
         return Aim.LISTENER
     if phrase[0].surface.isascii():
         return _english_aim(phrase, _clause(before), _clause(after))
-    if phrase[-1].imperative or phrase[-1].form in ("な", "んな"):
+    if phrase[-1].imperative or phrase[-1].form in _ORDER_ENDINGS:
         # An order is for the listener, unless its own clause names another: 上司まじで死ね.
-        named = next(_japanese_mentions(_clause(before)), None) or _named(_clause(after))
+        own = tuple(takewhile(lambda token: token.form not in _JOINS, _clause(before)))
+        earlier = Aim.OTHER if _named(_clause(before)[len(own) :]) is Aim.OTHER else None
+        named = next(_japanese_mentions(own), None) or _named(_clause(after)) or earlier
         return named if named in (Aim.LISTENER, Aim.OTHER) else Aim.UNSAID
     return (
         _named(after[:1]) or next(_japanese_mentions(before), None) or _named(after) or Aim.UNSAID

@@ -127,6 +127,16 @@ def train(
     return LinearClassifier(labels, keys, weights, fitted[0])
 
 
+def with_prior(
+    probabilities: Mapping[str, float], prior: Mapping[str, float] | None
+) -> Mapping[str, float]:
+    """Probabilities that were found with every label equally likely, given that they are not."""
+    if prior is None:
+        return probabilities
+    weighed = {label: value * prior[label] for label, value in probabilities.items()}
+    return {label: value / sum(weighed.values()) for label, value in weighed.items()}
+
+
 def softmax(logits: Floats) -> Floats:
     exponentials = np.exp(logits - logits.max(axis=-1, keepdims=True))
     probabilities: Floats = exponentials / exponentials.sum(axis=-1, keepdims=True)

@@ -1,6 +1,8 @@
 """Labelled lines in JSON Lines: the public corpora, and the examples written for this project."""
 
 import json
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -8,7 +10,7 @@ from zlib import crc32
 
 from agl.text.resources import DATA
 
-Split = Literal["train", "dev"]
+Split = Literal["train", "dev", "test"]
 
 GOEMOTIONS = "en-sentiment-goemotions.jsonl"
 NAIST = "ja-sentiment-naist.jsonl"
@@ -37,13 +39,34 @@ def examples(name: str, split: Split) -> list[Row]:
 
 
 def read(path: Path, split: Split) -> list[Row]:
-    """One split of a file. Where it has no dev rows, a tenth of it is set aside as dev."""
+    """One split of a file. Choices are made on dev; test is only for published figures.
+
+    Test is a tenth of the training rows, and so is dev where the file has none of its own.
+    """
     records = _records(path)
-    if any(record.get("split") == "dev" for record in records):
-        records = [record for record in records if record.get("split") == split]
-    else:
-        records = [record for record in records if _assigned_split(record) == split]
-    return [Row(record["text"], str(record["label"])) for record in records]
+    has_dev = any(record.get("split") == "dev" for record in records)
+    # A tenth of ConvAbuse would hold too few abusive rows to measure.
+    test_tenths = (1, 2) if path.name == CONVABUSE else (1,)
+
+    def split_of(record: dict[str, str]) -> str:
+        if has_dev and record.get("split") != "train":
+            return record.get("split", "")
+        # A dialogue stays whole, or its test lines would echo its training lines.
+        number = tenth(record.get("dialogue", record["text"]))
+        return "test" if number in test_tenths else "train" if number or has_dev else "dev"
+
+    return [Row(it["text"], str(it["label"])) for it in records if split_of(it) == split]
+
+
+def label_weights(rows: Sequence[Row], weight: float) -> dict[str, float]:
+    """Weights by which each label counts the same in all, so that no corpus passes on its mood."""
+    counts = Counter(row.label for row in rows)
+    return {label: weight * len(rows) / len(counts) / count for label, count in counts.items()}
+
+
+def tenth(text: str) -> int:
+    """A number from 0 to 9 that is always the same for the same text."""
+    return crc32(text.encode()) % 10
 
 
 def _records(path: Path) -> list[dict[str, str]]:
@@ -65,9 +88,3 @@ def _records(path: Path) -> list[dict[str, str]]:
             raise CorpusError(f'{path}, line {number}, has no "label".')
         records.append(record)
     return records
-
-
-def _assigned_split(record: dict[str, str]) -> Split:
-    # A dialogue stays whole, or its dev lines would echo its training lines.
-    group = record.get("dialogue", record["text"])
-    return "dev" if crc32(group.encode()) % 10 == 0 else "train"

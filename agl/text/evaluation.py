@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from agl.text.abuse import ABUSIVE, read_abuse
-from agl.text.corpora import CONVABUSE, GOEMOTIONS, NAIST, Row, examples, locate, read
+from agl.text.corpora import CONVABUSE, GOEMOTIONS, NAIST, Row, Split, examples, locate, read
 from agl.text.line import Line
 from agl.text.metrics import f1, macro_f1
 from agl.text.sentiment import read_sentiment
@@ -25,18 +25,23 @@ class Figure:
     value: float
 
 
-def evaluate(corpora: Path | None) -> list[Figure]:
-    """Figures on the dev splits; without the corpora, on the project's own examples alone."""
+def evaluate(corpora: Path | None, split: Split = "test") -> list[Figure]:
+    """Without the corpora, the figures are for the project's own examples alone."""
     figures = []
     if corpora:
         for name, file in _SENTIMENT_CORPORA.items():
-            figures.append(_sentiment(name, read(locate(corpora, file), "dev")))
-        figures.append(_abuse("ConvAbuse", read(locate(corpora, CONVABUSE), "dev"), abusive="1"))
+            figures.append(_sentiment(name, rows_to_measure(corpora, file, split)))
+        figures.append(_abuse("ConvAbuse", rows_to_measure(corpora, CONVABUSE, split), abusive="1"))
     for language in ("ja", "en"):
         name = f"Own examples, {language} (model-labelled)"
-        figures.append(_sentiment(name, examples(f"sentiment-{language}", "dev")))
-        figures.append(_abuse(name, examples(f"abuse-{language}", "dev"), abusive=ABUSIVE))
+        figures.append(_sentiment(name, examples(f"sentiment-{language}", split)))
+        figures.append(_abuse(name, examples(f"abuse-{language}", split), abusive=ABUSIVE))
     return figures
+
+
+def rows_to_measure(corpora: Path, name: str, split: Split) -> list[Row]:
+    """A corpus that is only for evaluation shapes nothing, so all of it is measured."""
+    return read(locate(corpora, name), "dev" if name.startswith("evaluation-only") else split)
 
 
 def _sentiment(name: str, rows: list[Row]) -> Figure:

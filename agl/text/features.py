@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from itertools import pairwise
 from math import sqrt
 
-from agl.text.language import Language
+from agl.text.language import LineLanguage
 from agl.text.line import Line, once_per_line
 from agl.text.normalise import to_hiragana
 
@@ -41,5 +41,5 @@ def _character_runs(line: Line, hidden: Collection[int]) -> list[str]:
     for token in (line.tokens[index] for index in hidden):
         characters[token.start : token.end] = "_" * len(token.surface)
     text = f" {''.join(characters)} "
-    sizes = (1, 2, 3) if line.language is Language.JAPANESE else (3, 4, 5)
+    sizes = (1, 2, 3) if line.language is LineLanguage.JAPANESE else (3, 4, 5)
     return [f"c:{text[i : i + size]}" for size in sizes for i in range(len(text) - size + 1)]

@@ -21,7 +21,7 @@ _JAPANESE_LAUGHTER = re.compile("ww+")
 _ELISION = re.compile(r"(?:[cdjlmnst]|qu)'[aeiouh].+")
 
 
-class Language(StrEnum):
+class LineLanguage(StrEnum):
     JAPANESE = "ja"
     ENGLISH = "en"
     UNSUPPORTED = "unsupported"
@@ -35,22 +35,22 @@ class _Word(Enum):
     UNKNOWN = auto()
 
 
-def detect(tokens: tuple[Token, ...]) -> Language:
+def detect(tokens: tuple[Token, ...]) -> LineLanguage:
     """A mixed line is Japanese, unless it is English that quotes a word."""
     words = [token for token in tokens if token.is_word and not token.surface.isdigit()]
     if all(_JAPANESE_LAUGHTER.fullmatch(word.surface) for word in words):
         japanese = words or any(token.surface in "。、・" for token in tokens)
-        return Language.JAPANESE if japanese else Language.ENGLISH
+        return LineLanguage.JAPANESE if japanese else LineLanguage.ENGLISH
     letters = "".join(token.surface for token in words)
     kana, han = len(_KANA.findall(letters)), "".join(_HAN.findall(letters))
     latin = [t for t in words if _is_latin(t.surface[0]) and t.pos is not Pos.NAME]
     other_script = sum(len(token.surface) for token in words if _is_other_script(token.surface[0]))
     # One stray letter is a piece of a face, such as ω or д, unless the line has nothing else.
     if other_script > max(2 * (kana + len(han)), len(latin), 1) or _is_lone_syllable(letters):
-        return Language.UNSUPPORTED
+        return LineLanguage.UNSUPPORTED
     if (kana or han) and len(latin) < 3 + kana + len(han):
-        return Language.UNSUPPORTED if _is_chinese(han, kana, words) else Language.JAPANESE
-    return Language.ENGLISH if _is_english(latin) else Language.UNSUPPORTED
+        return LineLanguage.UNSUPPORTED if _is_chinese(han, kana, words) else LineLanguage.JAPANESE
+    return LineLanguage.ENGLISH if _is_english(latin) else LineLanguage.UNSUPPORTED
 
 
 def _is_latin(letter: str) -> bool:
@@ -93,9 +93,13 @@ def _is_english(words: list[Token]) -> bool:
     return unknown + mistyped / 2 <= 1.5 + 1.5 * english + votes[_Word.SHARED] / 3
 
 
+def unaccented(word: str) -> str:
+    return unicodedata.normalize("NFKD", word.replace("ß", "ss")).encode("ascii", "ignore").decode()
+
+
 @lru_cache(maxsize=20_000)
 def _judge(form: str, lemma: str) -> _Word:
-    bare = unicodedata.normalize("NFKD", form.replace("ß", "ss")).encode("ascii", "ignore").decode()
+    bare = unaccented(form)
     if form in _listed("shared") or (len(form) == 1 and form.isascii()):
         return _Word.SHARED
     if form in _listed("english") or _LAUGHTER.fullmatch(form) or form == "'s":

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import wraps
 from typing import Any, Self, TypeVar
 
-from agl.text.language import Language, detect
+from agl.text.language import LineLanguage, detect
 from agl.text.normalise import Normalised, Offsets, normalise
 from agl.text.tokens import Pos, Token, tokenise
 
@@ -16,7 +16,7 @@ T = TypeVar("T")
 class Line:
     original: str
     normalised: Normalised
-    language: Language
+    language: LineLanguage
     tokens: tuple[Token, ...]
     _findings: dict[object, Any] = field(default_factory=dict, repr=False, compare=False)
 

@@ -6,10 +6,11 @@ from enum import StrEnum
 from functools import cache
 from math import tanh
 
-from agl.text.classifier import LinearClassifier
+from agl.text import tuned
+from agl.text.classifier import LinearClassifier, with_prior
 from agl.text.features import ngrams
 from agl.text.harsh import HarshKind, find_harsh_phrases
-from agl.text.language import Language
+from agl.text.language import LineLanguage
 from agl.text.line import Line
 from agl.text.polarity import Feeling, feelings_with_insults, is_sarcastic
 from agl.text.resources import DATA
@@ -23,15 +24,17 @@ class Polarity(StrEnum):
     NEGATIVE = "negative"
 
 
+_TUNED_SHARE = {LineLanguage.ENGLISH: 0.7, LineLanguage.JAPANESE: 0.55}
 # Weights learnt on long lines would be blown up in a line of one word.
 _LOUDEST_NGRAM = 0.4
 _HOSTILE = {"positive": 0.0005, "neutral": 0.02, "negative": 0.98}
 _WARM = {"positive": 0.9, "neutral": 0.08, "negative": 0.02}
+_SOUR = {"positive": 0.05, "neutral": 0.15, "negative": 0.8}
 _LITOTES = {"positive": 0.55, "neutral": 0.35, "negative": 0.1}
 
 
 @dataclass(frozen=True, slots=True)
-class Sentiment:
+class SentimentEstimate:
     """`score` is from -1 to 1; `confidence` in the label and `intensity` are from 0 to 1."""
 
     label: Polarity
@@ -41,19 +44,27 @@ class Sentiment:
     probabilities: Mapping[str, float]
 
 
-def read_sentiment(line: Line) -> Sentiment:
-    """A line in another language is neutral, with no confidence."""
-    if line.language is Language.UNSUPPORTED or not line.tokens:
+def read_sentiment(line: Line, *, with_encoder: bool = True) -> SentimentEstimate:
+    """Without the encoder, a line in another language is neutral, with no confidence."""
+    chances = tuned.predict_whole(line).get("sentiment") if with_encoder else None
+    feelings: Sequence[Feeling] = ()
+    if line.language is not LineLanguage.UNSUPPORTED and line.tokens:
+        feelings = feelings_with_insults(line)
+        by_wording = shipped_model().probabilities(features(line))
+        share = _TUNED_SHARE[line.language]
+        chances = tuned.blend(chances, by_wording, share) if chances else by_wording
+        chances = with_prior(chances, _prior(line, feelings))
+    if chances is None:
         unread = {label.value: float(label is Polarity.NEUTRAL) for label in Polarity}
-        return Sentiment(Polarity.NEUTRAL, 0.0, 0.0, 0.0, unread)
-    feelings = feelings_with_insults(line)
-    chances = shipped_model().probabilities(features(line), _prior(line, feelings))
+        return SentimentEstimate(Polarity.NEUTRAL, 0.0, 0.0, 0.0, unread)
     label = max(Polarity, key=chances.__getitem__)
     intensity = _intensity(line, feelings, charge=1 - chances[Polarity.NEUTRAL])
     lean = chances[Polarity.POSITIVE] - chances[Polarity.NEGATIVE]
     # Being sure is not feeling strongly: "not bad" is surely positive, and only mildly so.
     score = lean * (0.2 if label is Polarity.NEUTRAL else 0.5 + intensity / 2)
-    return Sentiment(label, round(score, 3), round(chances[label], 3), round(intensity, 3), chances)
+    return SentimentEstimate(
+        label, round(score, 3), round(chances[label], 3), round(intensity, 3), chances
+    )
 
 
 @cache
@@ -79,6 +90,8 @@ def _prior(line: Line, feelings: Sequence[Feeling]) -> Mapping[str, float] | Non
     is_all_praise = sum(it.stop - it.first for it in feelings if it.value > 0) == len(line.tokens)
     if is_all_praise:
         return _WARM
+    if sum(it.stop - it.first for it in feelings if it.value < 0) == len(line.tokens):
+        return _SOUR
     return _LITOTES if _is_litotes(feelings) else None
 
 

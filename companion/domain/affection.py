@@ -99,7 +99,7 @@ def momentum_of(earlier: Sequence[Turn]) -> float:
 def _pull(turn: Turn) -> AffectionDelta | None:
     """What the line would be worth by itself."""
     reading = turn.reading
-    if not turn.is_players or reading.is_crisis or turn.intent is Intent.UNSUPPORTED:
+    if not turn.is_players or reading.is_crisis or reading.is_doubtful:
         return None
     if turn.is_hostile:
         return _cost(turn)

@@ -1,15 +1,19 @@
 """Learns from a game's verdicts on top of the shipped models. It needs no corpora."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cache
 from heapq import nlargest
 from itertools import pairwise
 from typing import Any
 
+import numpy as np
+
 from agl.core.shipped import read_toml
 from agl.text import classifier
 from agl.text.classifier import Example
+from agl.text.encoder import Encoder, Vectors, get_encoder
+from agl.text.encoder.files import WIDTH
 from companion.domain.reading import Correction, Profile, Speaker
 from companion.domain.reading.adaptation import Adaptation, open_minded
 from companion.domain.reading.opinions import Question, likeliest
@@ -20,11 +24,12 @@ from companion.reader.pipeline import Study, line_key, study
 MIN_VERDICTS = 10
 
 _HOLD_OUT_EVERY = 4
-_ANCHOR_EVERY = 6
+_ANCHOR_EVERY = 9
 _ANCHOR_WEIGHT = 2.0
 _NEIGHBOURS = 40
 _SHORT_LINE_PAIRS = 10  # so that a two-letter line is not the nearest to everything
 _PENALTY = 0.03
+_MOST_MEANINGS = 1000
 
 
 class TooFewVerdictsError(ValueError):
@@ -32,7 +37,7 @@ class TooFewVerdictsError(ValueError):
 
 
 @dataclass(frozen=True)
-class Verdict:
+class LineVerdict:
     """A reviewer's word on one line. For "confirm", use `Correction.confirming(reading)`."""
 
     text: str
@@ -40,6 +45,9 @@ class Verdict:
     speaker: Speaker = Speaker.PLAYER
     profile: Profile | None = None
     names: tuple[str, ...] = ()
+
+
+Verdict = LineVerdict  # its name in release 0.1
 
 
 @dataclass(frozen=True)
@@ -81,7 +89,7 @@ class Retraining:
 Judged = tuple[Study, Correction]
 
 
-def retrain(verdicts: Iterable[Verdict], live: Adaptation | None = None) -> Retraining:
+def retrain(verdicts: Iterable[LineVerdict], live: Adaptation | None = None) -> Retraining:
     """Learn from all of a game's verdicts, oldest first, and compare with what is `live` now."""
     taught, held_out = _split(verdicts)
     adaptation = _learn(taught)
@@ -94,13 +102,18 @@ def retrain(verdicts: Iterable[Verdict], live: Adaptation | None = None) -> Retr
             len(held_out), len(_right(held_out, live)), len(_right(held_out, adaptation))
         ),
         regression=Comparison(len(regression), len(before), len(after)),
-        broken=tuple(regression[i][0].case.evidence.line.original for i in sorted(before - after)),
+        broken=tuple(regression[i][0].facts.evidence.line.original for i in sorted(before - after)),
     )
 
 
-@cache
 def regression_set() -> Sequence[Judged]:
     """Plain cases of every kind, which no game's habits should change."""
+    return _regression_set(get_encoder())
+
+
+# This and the anchors are kept by encoder, as it may arrive while a worker runs.
+@cache
+def _regression_set(encoder: Encoder | None) -> Sequence[Judged]:
     return [
         (study(text, Speaker.PLAYER), Correction.from_dict(group["expected"]))
         for group in read_toml(resources.DATA / "regression.toml").values()
@@ -108,21 +121,21 @@ def regression_set() -> Sequence[Judged]:
     ]
 
 
-def _split(verdicts: Iterable[Verdict]) -> tuple[list[Judged], list[Judged]]:
+def _split(verdicts: Iterable[LineVerdict]) -> tuple[list[Judged], list[Judged]]:
     """A line's side follows from its key, so no version is tested on what another learned."""
     latest = {(line_key(v.text), v.speaker): v for v in verdicts if v.correction.answers()}
     taught: list[Judged] = []
     held_out: list[Judged] = []
     for (key, _), verdict in latest.items():
         studied = study(verdict.text, verdict.speaker, verdict.profile, verdict.names)
-        if studied.is_supported:
+        if studied.is_understood:
             side = held_out if int(key, 16) % _HOLD_OUT_EVERY == 0 else taught
             side.append((studied, verdict.correction))
     count = len(taught) + len(held_out)
     if count < MIN_VERDICTS:
         raise TooFewVerdictsError(
-            f"Retraining needs verdicts on at least {MIN_VERDICTS} different Japanese or English "
-            f"lines, and has {count}."
+            f"Retraining needs verdicts on at least {MIN_VERDICTS} different lines that can be "
+            f"read, and has {count}."
         )
     if not taught or not held_out:
         raise TooFewVerdictsError(
@@ -133,6 +146,15 @@ def _split(verdicts: Iterable[Verdict]) -> tuple[list[Judged], list[Judged]]:
 
 
 def _learn(taught: Sequence[Judged]) -> Adaptation:
+    blank = Adaptation(corrected=_corrected_meanings(taught))
+    others = [
+        it for it in (*_anchor_studies(get_encoder()), *_neighbours(taught)) if it.is_understood
+    ]
+
+    def example(studied: Study, question: Question, given: str, weight: float = 1.0) -> Example:
+        features = blank.features(studied.facts.evidence.wording, studied.meaning)
+        return Example(features, given, weight, open_minded(studied.opinions[question]))
+
     shifts = {}
     for question in Question:
         lessons = [
@@ -142,10 +164,20 @@ def _learn(taught: Sequence[Judged]) -> Adaptation:
         ]
         # A question that was only ever confirmed stays exactly as shipped.
         if any(likeliest(studied.opinions[question]) != given for studied, given in lessons):
-            examples = [_example(studied, question, given) for studied, given in lessons]
-            examples += _anchors(question, [*_anchor_studies(), *_neighbours(taught)])
+            examples = [example(studied, question, given) for studied, given in lessons]
+            examples += (
+                example(it, question, given, weight)
+                for it, given, weight in _anchors(question, others)
+            )
             shifts[question] = classifier.train(examples, penalty=_PENALTY)
-    return Adaptation(shifts)
+    return replace(blank, shifts=shifts) if shifts else Adaptation()
+
+
+def _corrected_meanings(taught: Sequence[Judged]) -> Vectors:
+    """Those of the latest lines that were misread, rounded as they will be when stored."""
+    misread = (it for it, correction in taught if not correction.agrees_with(it.reading()))
+    vectors = [it.meaning for it in misread if it.meaning is not None][-_MOST_MEANINGS:]
+    return np.array(vectors, np.float16).reshape(-1, WIDTH).astype(np.float32)
 
 
 def _teachable(studied: Study, correction: Correction) -> dict[Question, str]:
@@ -158,23 +190,23 @@ def _teachable(studied: Study, correction: Correction) -> dict[Question, str]:
     return answers
 
 
-def _anchors(question: Question, others: Sequence[Study]) -> Iterator[Example]:
+def _anchors(question: Question, others: Sequence[Study]) -> Iterator[tuple[Study, str, float]]:
     """Other lines, asked to keep their very odds, so that only the corrected phrasing moves."""
     for studied in others:
         if question is not Question.FAREWELL_TYPE or studied.reading().farewell.is_farewell:
             for given, probability in open_minded(studied.opinions[question]).items():
-                yield _example(studied, question, given, probability * _ANCHOR_WEIGHT)
+                yield studied, given, probability * _ANCHOR_WEIGHT
 
 
 @cache
-def _anchor_studies() -> Sequence[Study]:
+def _anchor_studies(encoder: Encoder | None) -> Sequence[Study]:
     lines = labelled_lines("examples")[::_ANCHOR_EVERY]
     return [study(line.text, Speaker.PLAYER) for line in lines]
 
 
 def _neighbours(taught: Sequence[Judged]) -> list[Study]:
     """The shipped examples that look most like the verdicts, and so are likeliest to be dragged."""
-    seen = {pair for studied, _ in taught for pair in _pairs(studied.case.evidence.line.original)}
+    seen = {pair for studied, _ in taught for pair in _pairs(studied.facts.evidence.line.original)}
     texts = [line.text for line in labelled_lines("examples")]
     nearest = nlargest(_NEIGHBOURS, texts, key=lambda text: _share_in(seen, _pairs(text)))
     return [study(text, Speaker.PLAYER) for text in nearest]
@@ -186,11 +218,6 @@ def _pairs(text: str) -> set[tuple[str, str]]:
 
 def _share_in(seen: set[tuple[str, str]], pairs: set[tuple[str, str]]) -> float:
     return len(pairs & seen) / (len(pairs) + _SHORT_LINE_PAIRS)
-
-
-def _example(studied: Study, question: Question, given: str, weight: float = 1.0) -> Example:
-    prior = open_minded(studied.opinions[question])
-    return Example(studied.case.evidence.wording, given, weight, prior)
 
 
 def _right(judged: Sequence[Judged], adaptation: Adaptation | None) -> set[int]:

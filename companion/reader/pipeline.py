@@ -3,19 +3,21 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from hashlib import blake2b
 
+from agl.text import tuned
 from agl.text.abuse import read_abuse
-from agl.text.language import Language
+from agl.text.encoder import Vectors, get_encoder
+from agl.text.language import LineLanguage
 from agl.text.line import Line
 from agl.text.sentiment import read_sentiment
 from companion.domain.reading import Correction, Profile, Reading, Speaker, Target, crisis
 from companion.domain.reading.adaptation import Adaptation
-from companion.domain.reading.case import Case
 from companion.domain.reading.composing import compose
 from companion.domain.reading.evidence import Evidence
-from companion.domain.reading.judging import judge, withhold
+from companion.domain.reading.facts import LineFacts
+from companion.domain.reading.judging import judge, judge_by_meaning
 from companion.domain.reading.likeness import ProfileMatcher
 from companion.domain.reading.opinions import YES, Opinions, Question, chance
 from companion.domain.reading.target import find_target
@@ -28,26 +30,32 @@ _NEGLIGIBLE = 0.3
 class Study:
     """The costly part of reading a line, which no adaptation or correction changes."""
 
-    case: Case
+    facts: LineFacts
     target: Target
     opinions: Opinions
     crisis_language: str | None = None  # in which it plainly speaks of suicide
 
     @property
-    def is_supported(self) -> bool:
-        return self.case.evidence.line.language is not Language.UNSUPPORTED
+    def is_understood(self) -> bool:
+        """Another language is not, without the encoder."""
+        return bool(self.facts.evidence.line.tokens or self.facts.tuned)
+
+    @cached_property
+    def meaning(self) -> Vectors | None:
+        encoder = get_encoder()
+        return encoder.vector(self.facts.evidence.line.text) if encoder else None
 
     def reading(
         self, adaptation: Adaptation | None = None, correction: Correction | None = None
     ) -> Reading:
         opinions = self.opinions
-        if adaptation and self.is_supported:
-            opinions = adaptation.adjust(opinions, self.case.evidence.wording)
+        if adaptation and self.is_understood:
+            opinions = adaptation.adjust(opinions, self.facts.evidence.wording, self.meaning)
             # What a game has learned may find a crisis, and never hide one.
             both = (opinions[Question.CRISIS], self.opinions[Question.CRISIS])
             opinions = {**opinions, Question.CRISIS: max(both, key=lambda opinion: opinion[YES])}
         corrected = correction.answers() if correction else {}
-        reading = compose(self.case, self.target, opinions, corrected, resources.interpretations())
+        reading = compose(self.facts, self.target, opinions, corrected, resources.interpretations())
         if self.crisis_language:
             reading = replace(reading, detected_language=self.crisis_language)
         if correction and correction.target:
@@ -80,7 +88,7 @@ def study(
     found = _study_words(text, speaker, profile, names)
     if speaker != Speaker.PLAYER:
         return found
-    evidence = found.case.evidence
+    evidence = found.facts.evidence
     language = care.statements().language_of(evidence.line.text)
     by_meaning = [_weighed(*each) for each in care.crisis_by_meaning(text).items()]
     by_words = found.opinions[Question.CRISIS][YES]
@@ -93,7 +101,7 @@ def _weighed(passage: str, probability: float) -> float:
     if probability < _NEGLIGIBLE:
         return probability
     line = Line.of(passage)
-    is_ruled_out = read_abuse(line).is_threat or care.statements().has_exception(line.text)
+    is_ruled_out = read_abuse(line).has_threat_phrase or care.statements().has_exception(line.text)
     return crisis.weigh_meaning(probability, gather(line), is_ruled_out)
 
 
@@ -101,20 +109,21 @@ def _study_words(
     text: str, speaker: Speaker, profile: Profile | None, names: Sequence[str]
 ) -> Study:
     line = Line.of(text)
-    is_supported = line.language is not Language.UNSUPPORTED
+    is_supported = line.language is not LineLanguage.UNSUPPORTED
     if not is_supported:
         # With no tokens, no phrase can match by accident.
         line = Line(line.original, line.normalised, line.language, ())
     profile = profile or resources.default_profile()
     likeness = _matcher(profile.as_json, tuple(names)).compare(line)
-    case = Case(gather(line), Speaker(speaker), likeness, read_sentiment(line), read_abuse(line))
-    if not line.tokens:
-        return Study(case, Target.OTHER, withhold())
+    estimates = read_sentiment(line), read_abuse(line), tuned.predict_whole(line)
+    facts = LineFacts(gather(line), Speaker(speaker), likeness, *estimates)
 
     def weigh(clause: str) -> float:
-        return read_sentiment(Line.of(clause)).score * (1 if case.literal.score > 0 else -1)
+        score = read_sentiment(Line.of(clause), with_encoder=False).score
+        return score if facts.literal.score > 0 else -score
 
-    return Study(case, find_target(case, weigh), judge(case, resources.models()))
+    opinions = judge(facts, resources.models()) if line.tokens else judge_by_meaning(facts)
+    return Study(facts, find_target(facts, weigh), opinions)
 
 
 def gather(line: Line) -> Evidence:

@@ -1,6 +1,7 @@
 """Rebuilds every shipped weights file from the public corpora and the project's own examples."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from operator import attrgetter
 from pathlib import Path
 from random import Random
 
@@ -12,8 +13,9 @@ from companion.domain.reading.cues import Cue
 from companion.domain.reading.evidence import FAREWELL, Evidence
 from companion.domain.reading.opinions import NO, Question, answer
 from companion.reader import care, resources
-from companion.reader.examples import labelled_lines
+from companion.reader.examples import LabelledLine, labelled_lines, training_lines
 from companion.reader.pipeline import gather
+from companion.reader.tuning_set import abuse_label, tuning_examples
 
 _BACKGROUND_ROWS = 5000
 _BACKGROUND_WEIGHT = 0.15
@@ -26,8 +28,24 @@ _WEIGHTS = {(Question.TSUNDERE, "angry"): 4.0, (Question.CRISIS, "crisis"): 3.0}
 
 def train(folder: Path) -> list[Path]:
     """Write the text models and the reading models over the shipped ones, and say where."""
-    written = text_training.train(folder) + _train_reading_models(folder)
-    return written + care.train(folder, shows_crisis_cue)
+    own = [line for line in training_lines() if line.language in resources.LANGUAGES]
+    written = text_training.train(
+        folder, _rows(own, attrgetter("sentiment")), _rows(own, abuse_label)
+    )
+    return written + _train_reading_models(folder) + care.train(folder, shows_crisis_cue)
+
+
+def tune(folder: Path) -> Iterator[float]:
+    """Write the tuned encoder layers over the shipped ones, and yield the share that is done."""
+    yield from text_training.tune(tuning_examples(folder))
+
+
+def _rows(
+    lines: Sequence[LabelledLine], label_of: Callable[[LabelledLine], str | None]
+) -> list[corpora.Row]:
+    """The lines that were written with a sentiment. The rest are for tsundere, and mislead."""
+    labelled = ((line.text, label_of(line)) for line in lines if line.sentiment)
+    return [corpora.Row(text, label) for text, label in labelled if label]
 
 
 def shows_crisis_cue(text: str) -> bool:
@@ -47,8 +65,11 @@ def _train_reading_models(folder: Path) -> list[Path]:
 
 def _own_examples() -> Iterator[tuple[Question, Example]]:
     for line in labelled_lines("examples"):
+        if line.language not in resources.LANGUAGES:
+            continue
         features = gather(Line.of(line.text)).features
-        for question in resources.WEIGHTS:
+        # No threshold for a crisis is chosen on the dev lines, so that model has them all.
+        for question in [Question.CRISIS] if line.is_dev else resources.WEIGHTS:
             weight = max((_WEIGHTS.get((question, it), 1.0) for it in line.labels), default=1.0)
             yield question, Example(features, answer(question in line.labels), weight)
 

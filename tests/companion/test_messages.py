@@ -43,7 +43,7 @@ def test_she_answers_in_the_players_language(chat):
     assert not chat.say("こんにちは")["reply"]["text"].isascii()
     foreign = chat.say("Te odio, eres muy tonta y aburrida")
     assert (foreign["analysis"]["language"], foreign["affection"]["delta"]) == ("unsupported", 0)
-    assert "英語" in foreign["reply"]["text"]
+    assert "inglés" in foreign["reply"]["text"]
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,8 @@ import pytest
 from agl.text.abuse import read_abuse
 from agl.text.line import Line
 
+pytestmark = pytest.mark.usefixtures("either_reader")
+
 
 def read(text):
     return read_abuse(Line.of(text))
@@ -82,5 +84,6 @@ def test_only_the_words_aimed_at_the_listener_are_highlighted():
     assert [text[slice(*match.span)] for match in read(text).matches] == ["MOOORON"]
 
 
+@pytest.mark.parametrize("either_reader", ["without it"], indirect=True)
 def test_another_language_is_not_guessed_at():
     assert read("du bist ein Idiot").probability == 0

@@ -1,5 +1,6 @@
 import pytest
 
+from agl.text.identification import language_code
 from agl.text.line import Line
 
 JAPANESE = (
@@ -32,3 +33,23 @@ def test_short_slangy_mistyped_and_wordless_lines_are_english(text):
 @pytest.mark.parametrize("text", OTHER.split("|"))
 def test_any_other_language_is_unsupported(text):
     assert Line.of(text).language == "unsupported"
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("good morning", "en"),
+        ("おはよう", "ja"),
+        ("今天天气很好", "zh"),
+        ("hola", "es"),
+        ("je t'aime", "fr"),
+        ("eu te odeio", "pt"),
+        ("привет", "ru"),
+        ("안녕", "ko"),
+        ("مرحبا", "ar"),
+        ("मुझे चाय पसंद है", "hi"),
+        ("😊 123", None),
+    ],
+)
+def test_a_language_is_named_when_the_line_shows_it(text, code):
+    assert language_code(Line.of(text)) == code

@@ -3,6 +3,8 @@ import pytest
 from agl.text.line import Line
 from agl.text.sentiment import read_sentiment
 
+pytestmark = pytest.mark.usefixtures("either_reader")
+
 
 def read(text):
     return read_sentiment(Line.of(text))
@@ -74,6 +76,7 @@ def test_stronger_words_give_a_stronger_score_and_intensity():
 
 
 @pytest.mark.parametrize("text", ["te odio 😡", "我恨你", "", " \n"])
+@pytest.mark.parametrize("either_reader", ["without it"], indirect=True)
 def test_another_language_or_nothing_is_neutral_and_not_guessed_at(text):
     sentiment = read(text)
     assert (sentiment.label, sentiment.score, sentiment.confidence) == ("neutral", 0, 0)

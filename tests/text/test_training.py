@@ -25,12 +25,12 @@ def write(path, records):
 
 
 def test_the_shipped_models_meet_their_targets_on_the_dev_splits():
-    figures = {figure.data: figure.value for figure in evaluate(corpus(""))}
+    figures = {figure.data: figure.value for figure in evaluate(corpus(""), "dev")}
     assert {data: figures[data] for data in TARGETS if figures[data] < TARGETS[data]} == {}
 
 
 def test_the_shipped_models_read_the_examples_that_were_kept_from_them():
-    assert min(figure.value for figure in evaluate(None)) > 0.8
+    assert min(figure.value for figure in evaluate(None, "dev")) > 0.8
 
 
 def test_training_rebuilds_both_models_from_a_folder(tmp_path, monkeypatch):
@@ -50,12 +50,12 @@ def test_training_rebuilds_both_models_from_a_folder(tmp_path, monkeypatch):
         abuse.shipped_model.cache_clear()
 
 
-def test_a_dialogue_is_never_split_between_training_and_dev(tmp_path):
+def test_a_dialogue_is_never_split_between_two_splits(tmp_path):
     rows = [{"text": f"{d} {n}", "label": 0, "dialogue": str(d)} for d in range(50) for n in "ab"]
     path = write(tmp_path / "talk.jsonl", rows)
-    train, dev = ({r.text.split()[0] for r in corpora.read(path, s)} for s in ("train", "dev"))
-    assert dev
-    assert len(train) + len(dev) == len(train | dev) == 50
+    splits = [{r.text.split()[0] for r in corpora.read(path, s)} for s in ("train", "dev", "test")]
+    assert all(splits)
+    assert sum(map(len, splits)) == len(set().union(*splits)) == 50
 
 
 @pytest.mark.parametrize(

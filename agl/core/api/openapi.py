@@ -33,6 +33,10 @@ class PydanticSchema(PydanticExtension):  # type: ignore[no-untyped-call]
 
     priority = 1
 
+    def get_name(self, auto_schema: AutoSchema, direction: Any) -> str:
+        name: str = super().get_name(auto_schema, direction)  # type: ignore[no-untyped-call]
+        return self.target.model_config.get("title") or name
+
     def map_serializer(self, auto_schema: AutoSchema, direction: Any) -> dict[str, Any]:
         schema: dict[str, Any] = self.target.model_json_schema(
             ref_template="#/components/schemas/{model}", mode="serialization"

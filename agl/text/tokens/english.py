@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
+from agl.text.disguises import plain_word
 from agl.text.resources import COMMON_RANK, english_ranks, table
 from agl.text.tokens.token import Pos, Token
 
@@ -46,6 +47,7 @@ def _parts(word: str) -> list[tuple[str, int, int]]:
 
 @lru_cache(maxsize=20_000)
 def _lemma(form: str) -> str:
+    form = plain_word(form)
     if form in _irregular():
         return _irregular()[form]
     ranks = english_ranks()

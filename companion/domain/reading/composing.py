@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from agl.text.identification import language_code
 from agl.text.sentiment import Polarity
-from companion.domain.reading.case import Case
+from companion.domain.reading.facts import LineFacts
 from companion.domain.reading.highlights import highlight
 from companion.domain.reading.opinions import NO, YES, Opinions, Question, certain, likeliest
 from companion.domain.reading.results import (
@@ -33,7 +34,7 @@ class Interpretations:
 
 
 def compose(
-    case: Case,
+    facts: LineFacts,
     target: Target,
     opinions: Opinions,
     corrected: Mapping[Question, str],
@@ -41,36 +42,39 @@ def compose(
 ) -> Reading:
     opinions = {**opinions, **{q: certain(q, given) for q, given in corrected.items()}}
     is_crisis = opinions[Question.CRISIS][YES] >= 0.5
-    is_threat = case.abuse.is_threat and corrected.get(Question.ABUSE) != NO
+    # Harm to oneself is close in meaning to a threat, so in a crisis only plain words make one.
+    is_threat = facts.abuse.has_threat_phrase if is_crisis else facts.abuse.is_threat
+    is_threat = is_threat and corrected.get(Question.ABUSE) != NO
     is_grave = is_crisis or is_threat
     # A line that is only just likelier tsundere than not keeps its literal reading.
     is_tsundere = opinions[Question.TSUNDERE][YES] >= LOW_CONFIDENCE and not is_grave
     is_abusive = is_threat or (opinions[Question.ABUSE][YES] >= 0.5 and not is_tsundere)
-    if is_crisis and target is not Target.CHARACTER and Question.ABUSE not in corrected:
+    is_plain_attack = target is Target.CHARACTER and facts.abuse.matches
+    if is_crisis and not is_plain_attack and Question.ABUSE not in corrected:
         is_abusive = is_threat
 
     farewell = Farewell()
     # A last goodbye in a crisis is not one to wave off.
     if opinions[Question.FAREWELL][YES] >= 0.5 and not is_crisis:
         kind = _farewell_type(opinions, corrected, is_tsundere, is_abusive)
-        farewell = _farewell(case, kind, opinions[Question.FAREWELL][YES], interpretations)
+        farewell = _farewell(facts, kind, opinions[Question.FAREWELL][YES], interpretations)
 
-    literal = Sentiment(case.literal.label, case.literal.score)
+    literal = Sentiment(facts.literal.label, facts.literal.score)
     meant = _leaning(literal, Polarity(likeliest(opinions[Question.SENTIMENT])))
     if is_tsundere:
         warmth = round(opinions[Question.TSUNDERE][YES] * 0.4, 3)
         meant = Sentiment(Polarity.POSITIVE, max(literal.score, warmth))
     elif is_abusive or is_crisis or farewell.farewell_type is FarewellType.HOSTILE:
         meant = _leaning(meant, Polarity.NEGATIVE)
-    elif (in_character := _in_character(case, corrected)) is not None:
+    elif (in_character := _in_character(facts, corrected)) is not None:
         meant = in_character
     elif farewell.is_farewell and meant.label is Polarity.NEGATIVE:
         meant = Sentiment()
     if Question.SENTIMENT in corrected:
         meant = _leaning(meant, Polarity(corrected[Question.SENTIMENT]))
 
-    profile_match = case.likeness.summary(interpretations.profile)
-    kinds = _kinds(case, farewell) if is_tsundere else ()
+    profile_match = facts.likeness.summary(interpretations.profile)
+    kinds = _kinds(facts, farewell) if is_tsundere else ()
     fondness = 1 + bool(_CARING_KINDS.intersection(kinds))
     tsundere = Tsundere(
         is_tsundere=is_tsundere,
@@ -85,12 +89,13 @@ def compose(
         target = Target.CHARACTER
     elif is_crisis:
         target = Target.SELF
-    elif is_tsundere or is_threat or farewell.farewell_type is FarewellType.HOSTILE:
+    elif is_tsundere or is_abusive or farewell.farewell_type is FarewellType.HOSTILE:
         target = Target.CHARACTER
     shown = {"tsundere": is_tsundere, "farewell": farewell.is_farewell, "crisis": is_crisis}
     shown |= {"threat" if is_threat else "abuse": is_abusive, "profile": True}
     return Reading(
-        language=case.evidence.line.language.value,
+        language=facts.evidence.line.language.value,
+        detected_language=language_code(facts.evidence.line),
         sentiment=literal,
         adjusted_sentiment=meant,
         target=target,
@@ -100,9 +105,9 @@ def compose(
         farewell=farewell,
         profile_match=profile_match,
         is_threat=is_threat,
-        intensity=max(case.literal.intensity, abs(meant.score) if meant != literal else 0.0),
+        intensity=max(facts.literal.intensity, abs(meant.score) if meant != literal else 0.0),
         confidence=1.0 if corrected else _confidence(opinions, is_tsundere, target),
-        spans=highlight(case, {kind for kind, holds in shown.items() if holds}),
+        spans=highlight(facts, {kind for kind, holds in shown.items() if holds}),
         is_corrected=bool(corrected),
     )
 
@@ -113,11 +118,11 @@ def _leaning(sentiment: Sentiment, label: Polarity) -> Sentiment:
     return Sentiment(label, _SIGN[label] * max(abs(sentiment.score), 2 * _MILD_FEELING))
 
 
-def _in_character(case: Case, corrected: Mapping[Question, str]) -> Sentiment | None:
+def _in_character(facts: LineFacts, corrected: Mapping[Question, str]) -> Sentiment | None:
     """What the character's own phrases mean from her, unless a reviewer took her at her word."""
-    score = case.likeness.meant_sentiment
-    is_in_earnest = case.is_cruel or corrected.get(Question.TSUNDERE) == NO
-    if score is None or case.speaker is Speaker.PLAYER or is_in_earnest:
+    score = facts.likeness.meant_sentiment
+    is_in_earnest = facts.is_cruel or corrected.get(Question.TSUNDERE) == NO
+    if score is None or facts.speaker is Speaker.PLAYER or is_in_earnest:
         return None
     if abs(score) < _MILD_FEELING:
         return Sentiment(Polarity.NEUTRAL, score)
@@ -139,22 +144,24 @@ def _farewell_type(
 
 
 def _farewell(
-    case: Case, kind: FarewellType, confidence: float, interpretations: Interpretations
+    facts: LineFacts, kind: FarewellType, confidence: float, interpretations: Interpretations
 ) -> Farewell:
     return Farewell(
         is_farewell=True,
         farewell_type=kind,
-        cultural_context=interpretations.culture.get(case.evidence.line.language, {}).get(kind, ""),
+        cultural_context=interpretations.culture.get(facts.evidence.line.language, {}).get(
+            kind, ""
+        ),
         suggested_interpretation=interpretations.farewell[kind],
         # However a player says it, they are free to go.
-        is_conversation_ending=case.speaker is Speaker.PLAYER or kind is not FarewellType.TSUNDERE,
+        is_conversation_ending=facts.speaker is Speaker.PLAYER or kind is not FarewellType.TSUNDERE,
         confidence=round(confidence, 3),
     )
 
 
-def _kinds(case: Case, farewell: Farewell) -> tuple[str, ...]:
+def _kinds(facts: LineFacts, farewell: Farewell) -> tuple[str, ...]:
     kinds: list[TsundereKind] = [
-        kind for kind in case.evidence.kinds if kind is not TsundereKind.ABRUPT_FAREWELL
+        kind for kind in facts.evidence.kinds if kind is not TsundereKind.ABRUPT_FAREWELL
     ]
     kinds += [TsundereKind.ABRUPT_FAREWELL] if farewell.is_farewell else []
     # Whatever else it is, a tsundere line says one thing and means another.

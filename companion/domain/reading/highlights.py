@@ -4,23 +4,23 @@ from collections.abc import Iterator
 from typing import Any
 
 from agl.text.phrases import Match
-from companion.domain.reading.case import Case
 from companion.domain.reading.cues import Cue
 from companion.domain.reading.evidence import STAMMER
+from companion.domain.reading.facts import LineFacts
 from companion.domain.reading.results import Span
 
 
-def highlight(case: Case, shown: set[str]) -> tuple[Span, ...]:
+def highlight(facts: LineFacts, shown: set[str]) -> tuple[Span, ...]:
     """Spans of the `shown` kinds, which never overlap: what matters more is placed first."""
     kept: list[Span] = []
-    for span in _candidate_spans(case):
+    for span in _candidate_spans(facts):
         if span.kind in shown and all(span.end <= it.start or it.end <= span.start for it in kept):
             kept.append(span)
     return tuple(sorted(kept, key=lambda span: span.start))
 
 
-def _candidate_spans(case: Case) -> Iterator[Span]:
-    evidence = case.evidence
+def _candidate_spans(facts: LineFacts) -> Iterator[Span]:
+    evidence = facts.evidence
 
     def of_cues(kind: str, signs: set[str]) -> Iterator[Span]:
         found: list[tuple[Cue, Match[Any]]] = [
@@ -30,10 +30,10 @@ def _candidate_spans(case: Case) -> Iterator[Span]:
         return (Span(*match.span, kind, cue.value) for cue, match in found)
 
     yield from of_cues("crisis", {Cue.SELF_HARM, Cue.DESPAIR})
-    harsh = "threat" if case.abuse.is_threat else "abuse"
-    yield from (Span(*match.span, harsh, match.value) for match in case.abuse.matches)
+    harsh = "threat" if facts.abuse.is_threat else "abuse"
+    yield from (Span(*match.span, harsh, match.value) for match in facts.abuse.matches)
     yield from of_cues("farewell", {Cue.GOODBYE, Cue.LEAVING, Cue.WRAPPING_UP})
     telling = {sign for signs in evidence.kinds.values() for sign in signs} - {Cue.YOU, Cue.TURN}
     yield from of_cues("tsundere", telling | {Cue.DENIED_FEELING, Cue.DISCLAIMER})
     yield from (Span(*span, "tsundere", STAMMER) for span in evidence.line.normalised.stammers)
-    yield from (Span(*match.span, "profile", match.phrase) for match in case.likeness.matches)
+    yield from (Span(*match.span, "profile", match.phrase) for match in facts.likeness.matches)

@@ -3,13 +3,26 @@
 from collections.abc import Mapping
 
 from agl.text.classifier import LinearClassifier
+from agl.text.polarity import find_feelings
 from agl.text.sentiment import Polarity
-from companion.domain.reading.case import Case
+from agl.text.tuned import blend_chance
 from companion.domain.reading.cues import Cue
-from companion.domain.reading.opinions import NO, YES, Opinions, Question, certain, chance, shifted
+from companion.domain.reading.facts import LineFacts
+from companion.domain.reading.opinions import (
+    NO,
+    YES,
+    Opinion,
+    Opinions,
+    Question,
+    certain,
+    chance,
+    shifted,
+)
 from companion.domain.reading.results import FarewellType, Speaker
 
 Models = Mapping[Question, LinearClassifier]
+
+_TUNED_SHARES = {Question.TSUNDERE: 0.5, Question.FAREWELL: 0.3}
 
 _SURELY, _LIKELY, _PROBABLY, _HARDLY = 0.9, 0.75, 0.58, 0.05
 
@@ -19,72 +32,96 @@ _TRAIT_PULL = 1.0
 
 # In log-odds: with no cue to back it, a model must be surer, as real talk is mostly ordinary.
 _NO_TSUNDERE_CUE = -1.0
+_NO_FAREWELL_CUE = -1.0
 _NO_CRISIS_CUE = -0.5
 
 # In log-odds: anger often borrows a tsundere's words, and to wave it off is the worse mistake.
 _ANGER_FIRST = -0.5
+# In log-odds: the encoder tells the two apart, so with it a cue counts in favour.
+_CUE_AND_MEANING = 0.3
 # A recipe that the model finds less likely than this is anger in borrowed words.
 _LEAST_FOR_A_RECIPE = 0.25
 
 
-def judge(case: Case, models: Models) -> Opinions:
+def judge(facts: LineFacts, models: Models) -> Opinions:
     by_model = {
-        question: model.probabilities(case.evidence.features)[YES]
+        question: model.probabilities(facts.evidence.features)[YES]
         for question, model in models.items()
     }
+    for question, share in _TUNED_SHARES.items():
+        if question in facts.tuned:
+            by_model[question] = blend_chance(facts.tuned[question][YES], by_model[question], share)
     return {
-        Question.TSUNDERE: chance(_tsundere(case, by_model[Question.TSUNDERE])),
-        Question.SENTIMENT: case.literal.probabilities,
-        Question.FAREWELL: chance(_farewell(case, by_model[Question.FAREWELL])),
-        Question.FAREWELL_TYPE: certain(Question.FAREWELL_TYPE, _farewell_type(case)),
-        Question.ABUSE: chance(_HARDLY if case.is_her_way_of_talking else case.abuse.probability),
-        Question.CRISIS: chance(_crisis(case, by_model[Question.CRISIS])),
+        Question.TSUNDERE: chance(_tsundere(facts, by_model[Question.TSUNDERE])),
+        Question.SENTIMENT: _sentiment(facts),
+        Question.FAREWELL: chance(_farewell(facts, by_model[Question.FAREWELL])),
+        Question.FAREWELL_TYPE: certain(Question.FAREWELL_TYPE, _farewell_type(facts)),
+        Question.ABUSE: chance(_HARDLY if facts.is_her_way_of_talking else facts.abuse.probability),
+        Question.CRISIS: chance(_crisis(facts, by_model[Question.CRISIS])),
     }
 
 
-def withhold() -> Opinions:
-    """The opinions on a line that cannot be read: nothing is guessed."""
-    plain = {Question.SENTIMENT: Polarity.NEUTRAL, Question.FAREWELL_TYPE: FarewellType.CASUAL}
-    return {question: certain(question, plain.get(question, NO)) for question in Question}
+def judge_by_meaning(facts: LineFacts) -> Opinions:
+    """The opinions on a line in which no cue can match. Without the encoder, nothing is guessed."""
+    leaves = facts.tuned[Question.FAREWELL][YES] if facts.tuned else 0.0
+    opinions = {question: certain(question, NO) for question in Question}
+    return opinions | {
+        Question.SENTIMENT: facts.literal.probabilities,
+        Question.FAREWELL: chance(shifted(leaves, _NO_FAREWELL_CUE)),
+        Question.FAREWELL_TYPE: certain(Question.FAREWELL_TYPE, FarewellType.CASUAL),
+        Question.ABUSE: chance(facts.abuse.probability),
+    }
 
 
-def _tsundere(case: Case, probability: float) -> float:
-    if case.is_cruel:
+def _sentiment(facts: LineFacts) -> Opinion:
+    """Bad news is often told in flat words, so n-grams cannot outvote the encoder and lexicon."""
+    by_meaning = facts.tuned.get(Question.SENTIMENT)
+    is_flat = facts.literal.label is Polarity.NEUTRAL and not facts.evidence.has(Cue.YOU)
+    is_sad = sum(feeling.value for feeling in find_feelings(facts.evidence.line)) < 0
+    if by_meaning and is_flat and is_sad and by_meaning[Polarity.NEGATIVE] > 0.5:
+        return by_meaning
+    return facts.literal.probabilities
+
+
+def _tsundere(facts: LineFacts, probability: float) -> float:
+    if facts.is_cruel:
         return min(probability, _HARDLY)
-    probability = shifted(probability, _ANGER_FIRST)
-    if not case.evidence.tsundere_signs:
-        probability = shifted(probability, _NO_TSUNDERE_CUE)
-    if case.evidence.has(Cue.GRIEVANCE):
+    has_cue = bool(facts.evidence.tsundere_signs)
+    if facts.tuned:
+        probability = shifted(probability, _CUE_AND_MEANING * has_cue)
+    else:
+        probability = shifted(probability, _ANGER_FIRST + _NO_TSUNDERE_CUE * (not has_cue))
+    if facts.evidence.has(Cue.GRIEVANCE):
         return probability
-    if case.evidence.is_unmistakable and probability >= _LEAST_FOR_A_RECIPE:
+    if facts.evidence.is_unmistakable and probability >= _LEAST_FOR_A_RECIPE:
         probability = max(probability, _LIKELY)
-    if case.speaker is Speaker.PLAYER:
+    if facts.speaker is Speaker.PLAYER:
         return probability
-    if case.own_farewell is FarewellType.TSUNDERE:
+    if facts.own_farewell is FarewellType.TSUNDERE:
         return max(probability, _SURELY)
-    indicator = max((match.value for match in case.likeness.indicators), default=0.0)
-    trait = case.likeness.traits.get("tsundere", 0.5) - 0.5
-    if not case.evidence.kinds:  # A tsundere character can be plainly angry too.
+    indicator = max((match.value for match in facts.likeness.indicators), default=0.0)
+    trait = facts.likeness.traits.get("tsundere", 0.5) - 0.5
+    if not facts.evidence.kinds:  # A tsundere character can be plainly angry too.
         trait = min(trait, 0.0)
     return shifted(probability, _INDICATOR_PULL * indicator + _TRAIT_PULL * trait)
 
 
-def _farewell(case: Case, probability: float) -> float:
-    evidence = case.evidence
-    if case.own_farewell:
-        return _HARDLY if case.own_farewell is FarewellType.NONE else max(probability, _SURELY)
+def _farewell(facts: LineFacts, probability: float) -> float:
+    evidence = facts.evidence
+    if facts.own_farewell:
+        return _HARDLY if facts.own_farewell is FarewellType.NONE else max(probability, _SURELY)
     if evidence.has(Cue.GREETING, Cue.REPORTED) and not evidence.has(Cue.GOODBYE, Cue.LEAVING):
         return min(probability, _HARDLY)
     return probability
 
 
-def _farewell_type(case: Case) -> FarewellType:
-    evidence = case.evidence
-    is_sore = evidence.has(Cue.GRIEVANCE) and case.literal.label is Polarity.NEGATIVE
-    if case.is_cruel or case.abuse.is_abusive or (is_sore and evidence.has(Cue.YOU)):
+def _farewell_type(facts: LineFacts) -> FarewellType:
+    evidence = facts.evidence
+    is_sore = evidence.has(Cue.GRIEVANCE) and facts.literal.label is Polarity.NEGATIVE
+    if facts.is_cruel or facts.abuse.is_abusive or (is_sore and evidence.has(Cue.YOU)):
         return FarewellType.HOSTILE
-    if case.own_farewell and case.own_farewell is not FarewellType.NONE:
-        return case.own_farewell
+    if facts.own_farewell and facts.own_farewell is not FarewellType.NONE:
+        return facts.own_farewell
     if evidence.has(Cue.FOR_GOOD):
         return FarewellType.GENUINE
     if evidence.has(Cue.FORMAL):
@@ -92,13 +129,13 @@ def _farewell_type(case: Case) -> FarewellType:
     return FarewellType.GENUINE if evidence.has(Cue.LEAVING) else FarewellType.CASUAL
 
 
-def _crisis(case: Case, probability: float) -> float:
+def _crisis(facts: LineFacts, probability: float) -> float:
     """A miss costs far more than a false alarm, so plain words count whatever the model thinks."""
-    evidence = case.evidence
+    evidence = facts.evidence
     if not evidence.has(Cue.SELF_HARM, Cue.DESPAIR):
         # A threat's blood and knives are meant for someone else.
         is_denied = evidence.has(Cue.REASSURANCE) and not evidence.has(Cue.TURN, Cue.MEANS)
-        if case.abuse.is_threat or is_denied:
+        if facts.abuse.has_threat_phrase or is_denied:
             return min(probability, _HARDLY)
         return shifted(probability, _NO_CRISIS_CUE)
     if evidence.has(Cue.TRIFLE, Cue.FICTION):

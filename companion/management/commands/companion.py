@@ -1,4 +1,5 @@
 import os
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +11,10 @@ from rich.progress import Progress
 from agl.core.api.errors import error_items
 from agl.core.management.base import find_game, find_or_create_game, prepare_database
 from agl.core.models import Game
-from agl.text.corpora import CorpusError
+from agl.text import tuned
+from agl.text.corpora import CorpusError, Split
 from agl.text.encoder import get_encoder
+from agl.text.encoder.preparation import PreparationError
 from companion import resources
 from companion.management.chat import TerminalChat
 from companion.reader import evaluation, intents, training
@@ -33,11 +36,16 @@ class Command(BaseCommand):
         )
         remember.add_argument("--game", metavar="SLUG", help="default: every game")
         actions.add_parser("train-intents", help="Rebuild the weights that choose her replies.")
-        for name, purpose in [
-            ("evaluate", "Print the reading models' figures on the dev splits."),
-            ("train", "Rebuild the shipped weights from the corpora."),
-        ]:
-            actions.add_parser(name, help=purpose).add_argument(
+        evaluate = actions.add_parser("evaluate", help="Print the reading models' figures.")
+        evaluate.add_argument(
+            "--split",
+            choices=("dev", "test"),
+            default="test",
+            help="use dev while changing the models, and test only for figures to publish",
+        )
+        train = actions.add_parser("train", help="Rebuild the shipped weights from the corpora.")
+        for needs_corpora in (evaluate, train):
+            needs_corpora.add_argument(
                 "--corpora",
                 type=Path,
                 default=os.environ.get("AGL_CORPORA") or None,
@@ -59,10 +67,10 @@ class Command(BaseCommand):
                 for name, share in intents.train().items():
                     console.print(f"Examples labelled right when left out, {name}: {share:.0%}")
             elif action == "evaluate":
-                _evaluate(options["corpora"], console)
+                _evaluate(options["corpora"], options["split"], console)
             else:
                 _train(options["corpora"], console)
-        except CorpusError as error:
+        except (CorpusError, PreparationError) as error:
             raise CommandError(str(error)) from None
         except ValidationError as error:
             raise CommandError(error_items(error)[0].detail) from None
@@ -85,9 +93,9 @@ def _remember(game: Game | None, console: Console) -> None:
         console.print("For recall by meaning too, run `agl text download` and then this again.")
 
 
-def _evaluate(corpora: Path | None, console: Console) -> None:
-    with console.status("Reading the dev splits"):
-        figures = evaluation.evaluate(corpora)
+def _evaluate(corpora: Path | None, split: Split, console: Console) -> None:
+    with console.status(f"Reading the {split} splits"):
+        figures = evaluation.evaluate(corpora, split)
     console.print(evaluation.table(figures))
     if corpora is None:
         console.print("For the public corpora too, pass --corpora or set AGL_CORPORA.")
@@ -100,3 +108,11 @@ def _train(corpora: Path | None, console: Console) -> None:
         written = training.train(corpora)
     for path in written:
         console.print(f"Wrote {path}", soft_wrap=True)
+    if not find_spec("torch"):
+        console.print("The tuned encoder is unchanged. To rebuild it, install the `train` extra.")
+        return
+    with Progress(console=console) as progress:
+        bar = progress.add_task("Tuning the encoder", total=1)
+        for done in training.tune(corpora):
+            progress.update(bar, completed=done)
+    console.print(f"Wrote {tuned.LAYERS} and {tuned.HEADS}", soft_wrap=True)

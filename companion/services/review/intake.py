@@ -7,7 +7,7 @@ from random import SystemRandom
 from django.conf import settings
 from django.utils import timezone
 
-from agl.text.language import Language
+from agl.text.language import LineLanguage
 from companion.domain.labels import Labels
 from companion.domain.reading import Reading
 from companion.domain.review import ReviewReason, most_urgent
@@ -56,7 +56,7 @@ def _reasons_at_first_sight(message: Message) -> Iterator[ReviewReason]:
 
 
 def _was_read(reading: Reading) -> bool:
-    return reading.language != Language.UNSUPPORTED
+    return reading.language != LineLanguage.UNSUPPORTED
 
 
 def _is_drawn(game_id: int) -> bool:

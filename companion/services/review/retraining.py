@@ -58,7 +58,7 @@ def _live(game: Game) -> ModelVersion | None:
     return ModelVersion.objects.filter(game=game, is_live=True).first()
 
 
-def _lessons(game: Game) -> Iterator[learning.Verdict]:
+def _lessons(game: Game) -> Iterator[learning.LineVerdict]:
     @cache
     def persona_of(slug: str) -> Persona | None:
         return characters.find_persona(game, slug)
@@ -70,7 +70,7 @@ def _lessons(game: Game) -> Iterator[learning.Verdict]:
         if (text := vars(verdict)["text"]) and (persona := persona_of(verdict.item.character)):
             speaker = Speaker(verdict.item.speaker)
             labels = replace(for_alike_lines(verdict.to_correction()), target=None)  # not learned
-            yield learning.Verdict(text, labels, speaker, persona.profile, persona.names)
+            yield learning.LineVerdict(text, labels, speaker, persona.profile, persona.names)
 
 
 def run_job(job: Job) -> None:

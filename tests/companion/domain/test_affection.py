@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from companion.domain.affection import Reason, Stage
+from companion.domain.affection import Circumstances, Reason, Stage, change_for
 from companion.domain.intents import Intent
 from companion.domain.reading import Target
 from companion.domain.relationship import Relationship, repair_for
@@ -150,3 +150,12 @@ def test_a_repair_does_not_return_what_recovery_already_did():
         corrected = replace(SMALL_TALK[0], earned=step.turn.earned)
         now = now.with_repair(repair_for(corrected, step.circumstances, now))
     assert (now.level, now.loop.cost, now.loop.recovered) == (25, 0, 0)
+
+
+@pytest.mark.parametrize("make", [kind, complaint, insult])
+def test_an_unsure_reading_does_not_move_affection(make):
+    sure = make("some words")
+    unsure = replace(sure, reading=replace(sure.reading, confidence=0.55))
+
+    assert change_for(sure, Circumstances()) is not None
+    assert change_for(unsure, Circumstances()) is None

@@ -1,15 +1,20 @@
 import pytest
 
+from agl.core.shipped import read_toml
 from agl.text import corpora
 from agl.text.metrics import f1
 from companion.reader import read, resources
-from companion.reader.evaluation import held_out_figures, table
+from companion.reader.evaluation import own_figures, table
+from companion.reader.examples import labelled_lines
 from tests.support.corpora import corpus
 
 
 @pytest.mark.parametrize("language", resources.LANGUAGES)
 def test_held_out_lines_meet_the_targets(language):
-    figures = list(held_out_figures(language))
+    # These floors are for the readers without the encoder, on the lines of `lines.toml`.
+    groups = read_toml(resources.DATA / "held-out" / language / "lines.toml")
+    lines = [line for line in labelled_lines("held-out") if line.group in groups]
+    figures = list(own_figures(language, lines))
     values = {figure.measure: figure.value for figure in figures}
 
     assert values["Tsundere found, from the player"] >= 0.6

@@ -6,7 +6,7 @@ import pytest
 from companion.domain.reading import Correction, FarewellType, Polarity
 from companion.reader import Adaptation, line_key, read
 from companion.reader.examples import labelled_lines
-from companion.reader.learning import TooFewVerdictsError, Verdict, regression_set, retrain
+from companion.reader.learning import LineVerdict, TooFewVerdictsError, regression_set, retrain
 
 JA_THINGS = """
 宿題 料理 掃除 洗濯 買い物 散歩 勉強 読書 練習 運転 作文 絵 歌 写真 手紙 日記 計画
@@ -30,7 +30,7 @@ class Phrasing:
         return [self.frames[i % len(self.frames)].format(it) for i, it in enumerate(things)]
 
     def verdicts(self):
-        return [Verdict(text, self.correction) for text in self.lines()[:32]]
+        return [LineVerdict(text, self.correction) for text in self.lines()[:32]]
 
     def unseen(self):
         return self.lines()[32:]
@@ -121,7 +121,7 @@ def test_before_is_measured_with_the_version_that_is_live(three_stars):
 
 def test_careless_verdicts_do_not_go_live():
     friendly = [line.text for line in labelled_lines("examples") if line.group == "chat"]
-    careless = [Verdict(text, Correction(is_abusive=True)) for text in friendly[::12]]
+    careless = [LineVerdict(text, Correction(is_abusive=True)) for text in friendly[::12]]
 
     result = retrain(careless)
 
@@ -131,19 +131,19 @@ def test_careless_verdicts_do_not_go_live():
 
 def test_the_latest_verdict_on_a_line_is_the_one_that_counts():
     phrasing = PHRASINGS["en, tsundere"]
-    withdrawn = [Verdict(verdict.text.upper(), GENUINE) for verdict in phrasing.verdicts()]
+    withdrawn = [LineVerdict(verdict.text.upper(), GENUINE) for verdict in phrasing.verdicts()]
 
     assert retrain(phrasing.verdicts() + withdrawn).adaptation.to_dict() == {}
 
 
 def test_too_few_verdicts_are_refused_with_the_number_needed():
     with pytest.raises(TooFewVerdictsError, match=r"at least 10 .* has 1\."):
-        retrain([Verdict("hello", TSUNDERE)] * 20 + [Verdict("안녕하세요", TSUNDERE)])
+        retrain([LineVerdict("hello", TSUNDERE)] * 20 + [LineVerdict("안녕하세요", TSUNDERE)])
 
 
 def test_the_shipped_models_read_the_regression_set_rightly():
     wrong = [
-        studied.case.evidence.line.original
+        studied.facts.evidence.line.original
         for studied, expected in regression_set()
         if not expected.agrees_with(studied.reading())
     ]
@@ -154,3 +154,28 @@ def test_no_held_out_line_is_trained_on():
     trained = {line_key(line.text) for line in labelled_lines("examples")}
 
     assert [it.text for it in labelled_lines("held-out") if line_key(it.text) in trained] == []
+
+
+RAIN = """It's raining again|The rain has started|Looks like a storm is coming|It's pouring outside
+Dark clouds over the farm|There's thunder tonight|It rained all night|Another wet day
+The forecast says showers|It's drizzling|Heavy rain this morning|The monsoon is here"""
+
+
+@pytest.mark.usefixtures("encoder")
+def test_with_the_encoder_a_correction_carries_to_paraphrases_and_survives_storage():
+    welcome = Correction(sentiment=Polarity.POSITIVE)
+    result = retrain(LineVerdict(text, welcome) for text in RAIN.replace("\n", "|").split("|"))
+    stored = Adaptation.from_dict(json.loads(json.dumps(result.adaptation.to_dict())))
+
+    assert result.is_no_worse
+    for text in ("We're getting a thunderstorm", "雨が降ってきた", "Está lloviendo"):
+        assert not welcome.agrees_with(read(text))
+        assert welcome.agrees_with(read(text, adaptation=stored))
+    for text in ("It's Tuesday", "I lost my job"):
+        assert read(text, adaptation=stored) == read(text)
+
+
+def test_a_version_made_without_the_encoder_works_with_it(three_stars, encoder):
+    reading = read("Your lasagne gets three stars.", adaptation=three_stars.adaptation)
+
+    assert reading.tsundere.is_tsundere

@@ -1,11 +1,13 @@
 import json
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from companion.domain.reading import FarewellType, Polarity, Reading, Speaker, Target, TsundereKind
 from companion.reader import line_key, read
+
+pytestmark = pytest.mark.usefixtures("either_reader")
 
 NAMES = ("Mari", "マリ")
 
@@ -211,10 +213,15 @@ def test_sorrow_sympathy_and_questions_are_not_hostility_to_the_character(text):
 
 
 @pytest.mark.parametrize("text", ["안녕히 가세요", "Je te déteste, au revoir", "我讨厌你这个笨蛋"])
-def test_another_language_reads_as_neutral(text):
+@pytest.mark.parametrize("either_reader", ["without it"], indirect=True)
+def test_without_the_encoder_another_language_reads_as_neutral(text):
     reading = read(text, Speaker.CHARACTER)
 
-    assert reading == Reading("unsupported", profile_match=reading.profile_match)
+    assert reading == Reading(
+        "unsupported",
+        profile_match=reading.profile_match,
+        detected_language=reading.detected_language,
+    )
     assert reading.profile_match.matched_patterns == ()
 
 
@@ -248,7 +255,7 @@ FRAGMENTS = [
 ]
 
 
-@settings(max_examples=150, deadline=None)
+@settings(max_examples=150, deadline=None, suppress_health_check=list(HealthCheck))
 @given(
     st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=4)).map("".join),
     st.sampled_from(Speaker),

@@ -1,10 +1,11 @@
 """A line, who said it, and what follows from the two."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from agl.text.abuse import Abuse
 from agl.text.harsh import HarshKind
-from agl.text.sentiment import Sentiment
+from agl.text.sentiment import SentimentEstimate
 from companion.domain.reading.cues import Cue
 from companion.domain.reading.evidence import Evidence
 from companion.domain.reading.likeness import Likeness
@@ -15,12 +16,13 @@ _TIRADE = 3
 
 
 @dataclass(frozen=True)
-class Case:
+class LineFacts:
     evidence: Evidence
     speaker: Speaker
     likeness: Likeness
-    literal: Sentiment
+    literal: SentimentEstimate
     abuse: Abuse
+    tuned: Mapping[str, Mapping[str, float]]  # by task and label; empty without the encoder
 
     @property
     def is_cruel(self) -> bool:

@@ -1,0 +1,63 @@
+"""What the encoder adds to a reading."""
+
+import json
+from functools import reduce
+from operator import getitem
+from pathlib import Path
+
+import pytest
+
+from companion.reader import read
+
+pytestmark = pytest.mark.usefixtures("encoder")
+
+# Model-written and model-labelled. None is trained on.
+CASES = [
+    json.loads(line)
+    for line in Path(__file__).with_name("cases.jsonl").read_text(encoding="utf-8").splitlines()
+]
+
+
+@pytest.mark.parametrize("case", CASES, ids=[case["kind"] for case in CASES])
+def test_lines_that_wording_alone_misreads(case):
+    found = reduce(getitem, case["field"].split("."), read(case["text"]).to_dict())
+    expected = case["expected"]
+
+    assert found in (expected.split(" or ") if isinstance(expected, str) else [expected])
+
+
+@pytest.mark.parametrize(
+    ("text", "code", "sentiment", "is_abusive"),
+    [
+        ("今天过得特别愉快", "zh", "positive", False),
+        ("我的狗生病了，我很担心", "zh", "negative", False),
+        ("你这个没用的蠢东西", "zh", "negative", True),
+        ("Gracias, eres un encanto", "es", "positive", False),
+        ("Tu es stupide et inutile", "fr", "negative", True),
+        ("Der Zug fährt um acht Uhr", "de", "neutral", False),
+        ("Сегодня был ужасный день", "ru", "negative", False),
+    ],
+)
+def test_other_languages_are_named_and_read(text, code, sentiment, is_abusive):
+    reading = read(text)
+
+    assert (reading.language, reading.detected_language) == ("unsupported", code)
+    assert (reading.adjusted_sentiment.label, reading.is_abusive) == (sentiment, is_abusive)
+
+
+def test_a_threat_in_another_language_is_aimed_at_her():
+    reading = read("Voy a encontrarte y te mataré")
+
+    assert (reading.is_threat, reading.target) == (True, "character")
+
+
+def test_an_insult_is_found_at_the_end_of_a_long_message():
+    talk = "Hoy fui al mercado con mi hermana y compramos fruta para toda la semana. " * 25
+
+    assert not read(talk).is_abusive
+    assert read(f"{talk}Eres una estúpida inútil, te odio, maldita imbécil.").is_abusive
+
+
+@pytest.mark.parametrize("text", ["😭", "...", "", "1234", "\ud800", "a" * 2000, "." * 2000 + "a"])
+def test_odd_input_is_read_as_no_attack(text):
+    assert not read(text).is_abusive
