@@ -15,8 +15,10 @@ from agl.text.features import Features, ngrams
 from agl.text.line import Line
 from companion.domain.care_detection import OTHER, CarePhrases, care_intent
 from companion.domain.intents import Intent
+from companion.domain.languages import LANGUAGES
 from companion.domain.reading import Reading
 from companion.domain.reading.crisis import PlainStatements, passages
+from companion.reader import intents
 from companion.reader.examples import labelled_lines
 
 DATA = Path(__file__).parent.parent / "data" / "care"
@@ -28,6 +30,7 @@ _MEANING_SCALE = 2.5  # of the encoder's unit vector, beside three unit groups o
 _CHAT_WEIGHT = 0.4
 _ROWS_A_CORPUS, _FIRST_ROWS = 10_000, 3000
 _PENALTY = 0.06
+_NEAR_MISS = 0.95
 _MOST_DOUBT = 0.4  # of ordinary talk, in a line that is given care
 
 Labelled = list[tuple[str, str]]
@@ -75,17 +78,16 @@ def train(folder: Path, may_be_crisis: Callable[[str], bool]) -> list[Path]:
     if encoder is None:
         raise corpora.CorpusError("Training needs the encoder: run `agl text download` first.")
 
-    def ordinary_talk(*names: str) -> list[str]:
-        talk = _shuffled_rows(folder, names)
-        return [it for it in talk if not (phrases().kinds_in(Line.of(it)) or may_be_crisis(it))]
+    def is_ordinary(text: str) -> bool:
+        return not (phrases().kinds_in(Line.of(text)) or may_be_crisis(text))
 
     # CLINC150 often asks "are you a bot", so it is no ordinary talk to the models of kinds.
-    chat = ordinary_talk(corpora.NAIST, corpora.GOEMOTIONS)
-    all_talk = ordinary_talk(corpora.NAIST, corpora.GOEMOTIONS, corpora.CLINC150)
+    chat = _shuffled_rows(folder, (corpora.NAIST, corpora.GOEMOTIONS))
+    all_talk = _shuffled_rows(folder, (corpora.NAIST, corpora.GOEMOTIONS, corpora.CLINC150))
     models = {
-        KINDS_BY_WORDING: _fit(_own_kinds(), chat, _CHAT_WEIGHT, None),
-        KINDS: _fit(_own_kinds(), chat, _CHAT_WEIGHT, encoder),
-        CRISIS: _fit(_own_crises(), all_talk, 1.0, encoder),
+        KINDS_BY_WORDING: _fit(_own_kinds(), chat, is_ordinary, _CHAT_WEIGHT, None),
+        KINDS: _fit(_own_kinds(), chat, is_ordinary, _CHAT_WEIGHT, encoder),
+        CRISIS: _fit(_own_crises(), all_talk, is_ordinary, 1.0, encoder),
     }
     for name, model in models.items():
         model.save(DATA / f"{name}.npz")
@@ -94,15 +96,27 @@ def train(folder: Path, may_be_crisis: Callable[[str], bool]) -> list[Path]:
 
 
 def _fit(
-    own: Labelled, talk: list[str], weight: float, encoder: Encoder | None
+    own: Labelled,
+    rows: list[str],
+    is_ordinary: Callable[[str], bool],
+    weight: float,
+    encoder: Encoder | None,
 ) -> LinearClassifier:
-    """On a sample of the talk, and then also on those of the rest that came near to a mistake."""
+    """On a sample of the rows, and then also on any ordinary talk that came near to a mistake."""
     examples = [Example(_features(text, encoder), label) for text, label in own]
-    examples += (Example(_features(text, encoder), OTHER, weight) for text in talk[:_FIRST_ROWS])
+    sample = filter(is_ordinary, rows[:_FIRST_ROWS])
+    examples += (Example(_features(text, encoder), OTHER, weight) for text in sample)
     first = classifier.train(examples, penalty=_PENALTY, min_count=3)
-    rest = (_features(text, encoder) for text in talk[_FIRST_ROWS:])
-    examples += (Example(it, OTHER, weight) for it in rest if first.probabilities(it)[OTHER] < 0.95)
+    for text in (*rows[_FIRST_ROWS:], *_players_chat()):
+        features = _features(text, encoder)
+        if first.probabilities(features)[OTHER] < _NEAR_MISS and is_ordinary(text):
+            examples.append(Example(features, OTHER, weight))
     return classifier.train(examples, penalty=_PENALTY, min_count=3)
+
+
+def _players_chat() -> list[str]:
+    by_intent = (intents.examples(language) for language in LANGUAGES)
+    return [text for each in by_intent for texts in each.values() for text in texts]
 
 
 def _own_kinds() -> Labelled:
