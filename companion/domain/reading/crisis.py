@@ -16,6 +16,7 @@ _OPTIONAL_MARKS = re.compile("[\u0300-\u036f\u064b-\u0655\u0640\u093c\u09bc\u0a3
 _SAME_LETTERS = str.maketrans("يىكँ", "ییکं")
 _KANA = re.compile("[ぁ-ゖァ-ヺ]")
 _SENTENCE = re.compile(r"[^.!?。！？।؟۔\n]+[.!?。！？।؟۔]*")
+_READ_WHOLE = 120  # bytes; each passage costs a run of the encoder
 _SHORTEST_SENTENCE, _LONGEST_SENTENCE = 16, 200
 
 
@@ -44,11 +45,13 @@ class PlainStatements:
 
 
 def passages(text: str) -> list[str]:
-    """The text and each of its sentences, as one sentence is lost in a paragraph's meaning.
+    """The text and, if it is long, its sentences: one is lost in a paragraph's meaning.
 
-    >>> passages("I had a long day at work. Ugh. I can't go on.")[1:]
+    >>> passages("I had a long day at work. " * 5 + "Ugh. I can't go on.")[1:]
     ['I had a long day at work.', "Ugh. I can't go on."]
     """
+    if len(text.encode(errors="replace")) <= _READ_WHOLE:
+        return [text]
     sentences, pending = [], ""
     for sentence in _SENTENCE.findall(text):
         pending += sentence
