@@ -6,7 +6,7 @@ from django.db import migrations, models
 
 def carry_thinking_over(apps: Apps, schema_editor: object) -> None:
     prices = apps.get_model("llm", "ClaudeModel").objects
-    prices.filter(disable_thinking=True).update(thinking="disabled")
+    prices.filter(**{"disable_thinking": True}).update(thinking="disabled")  # a field that is gone today
     prices.filter(name="claude-sonnet-5-5").update(effort="low")
 
 
