@@ -99,7 +99,7 @@ class EventReactionView(ApiView):
         return Response(operations.event_result(event, reaction).body)
 
 
-class HistoryView(ApiView):
+class MessageHistoryView(ApiView):
     @extend_schema(parameters=query_parameters(ConversationQuery), responses=HistoryPage)
     def get(self, request: Request, player_id: str) -> Response:
         """The lines of a player and a character, her reactions included."""

@@ -28,7 +28,7 @@ def add_default_character() -> None:
 def warm_up() -> None:
     reader.warm_up()
     intents.warm_up()
-    keeping.Draft.of("I like tea")
+    keeping.MemoryDraft.of("I like tea")
 
 
 @registry.expired_rows.register("messages")

@@ -10,7 +10,7 @@ from agl.core.shipped import read_toml
 from companion.domain.care import CareBook
 from companion.domain.languages import LANGUAGES
 from companion.domain.memory.grammar import Grammar, Parser
-from companion.domain.memory.lexicon import Lexicon
+from companion.domain.memory.lexicon import MemoryLexicon
 from companion.domain.prompts import Wording
 from companion.domain.templates import OccasionTable
 from companion.reader import default_profile
@@ -39,7 +39,7 @@ def care_book() -> CareBook:
 
 @cache
 def memory_parser() -> Parser:
-    lexicon = Lexicon(_read("memory/words.toml"))
+    lexicon = MemoryLexicon(_read("memory/words.toml"))
     english, japanese = (Grammar(_read(f"memory/{code}.toml"), lexicon) for code in ("en", "ja"))
     return Parser(lexicon, english, japanese)
 

@@ -6,7 +6,7 @@ routes = [
     path("analyze", api.AnalyzeLineView.as_view()),
     path("events", api.EventsView.as_view()),
     path("events/<uuid:id>", api.EventReactionView.as_view()),
-    path("players/<player:player_id>/messages", api.HistoryView.as_view()),
+    path("players/<player:player_id>/messages", api.MessageHistoryView.as_view()),
     path("messages", api.MessagesView.as_view()),
     path("messages/<uuid:id>", api.MessageView.as_view()),
     path("messages/<uuid:id>/report", api.ReportMessageView.as_view()),

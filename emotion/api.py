@@ -139,7 +139,7 @@ class FeedbackView(ApiView):
         return Response(schemas.Done())
 
 
-class MoodView(ApiView):
+class PlayerMoodView(ApiView):
     @extend_schema(responses=schemas.PlayerMood)
     def get(self, request: Request, player_id: str) -> Response:
         """The player's mood now."""

@@ -7,7 +7,7 @@ from companion.domain.affection import Stage
 from companion.domain.intents import Intent
 from companion.domain.languages import language_written
 from companion.domain.loops import Intervention, LoopOutcome, LoopReport
-from companion.domain.memory.briefing import Briefing
+from companion.domain.memory.briefing import MemoryBriefing
 from companion.domain.memory.questions import Recollection
 from companion.domain.reading import Speaker
 from companion.domain.turns import Turn, current_session, said_by
@@ -85,7 +85,7 @@ class News:
 
 
 @dataclass(frozen=True)
-class PlayerMood:
+class MoodContext:
     emotion: str
     intensity: float
     valence: float
@@ -108,11 +108,11 @@ class ReplyContext:
     language: str  # of her templates
     loop: LoopReport
     topic: str | None = None
-    mood: PlayerMood | None = None
+    mood: MoodContext | None = None
     news: News | None = None  # only on the turn on which she is to remark on it
     scene: str = ""  # the game's own words for where they are
     event: RecentEvent | None = None
-    briefing: Briefing | None = None  # only when a prompt is to be built
+    briefing: MemoryBriefing | None = None  # only when a prompt is to be built
     recollection: Recollection | None = None  # her answer, if the line asks what she remembers
     new_name: str = ""  # the player's, if this line gives it
     past_event: str = ""  # such as "exam", on the turn on which she is to ask how it went

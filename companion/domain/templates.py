@@ -37,7 +37,7 @@ Lines = Mapping[str, Mapping[str, Sequence[str]]]
 Bank = Mapping[str, Lines]  # by language
 
 
-class Situation(StrEnum):
+class ReplySituation(StrEnum):
     """Occasions that come from the conversation as a whole, not from one line."""
 
     AFTERCARE = "aftercare"
@@ -59,14 +59,14 @@ class Recall(StrEnum):
     PAST_EVENT = "past_event"
 
 
-OCCASIONS = frozenset({*Intent, *Situation, *NewsKind, *Recall} - {Intent.CRISIS})
+OCCASIONS = frozenset({*Intent, *ReplySituation, *NewsKind, *Recall} - {Intent.CRISIS})
 # What is filled in on each occasion's lines.
 SLOTS: Mapping[str, str] = {
     **dict.fromkeys(NewsKind, "{count}"),
     **dict.fromkeys((Recall.NEW_NAME, Recall.KNOWN_NAME), "{name}"),
     **dict.fromkeys((Recall.KNOWN_WORDS, Recall.KNOWN_FROM_GAME), "{quote}"),
     Recall.PAST_EVENT: "{event}",
-    Situation.NAMED_CHOICE: "{choice}",
+    ReplySituation.NAMED_CHOICE: "{choice}",
 }
 
 # Whatever the conversation has come to, these get their own answer.
@@ -165,13 +165,13 @@ def _occasions(context: ReplyContext) -> Iterator[str]:
         return
     if intent not in _NEVER_STEERED:
         if intervention is Intervention.STAY_IN_CONVERSATION:
-            yield Situation.LOOP_STAY
+            yield ReplySituation.LOOP_STAY
         elif intervention is Intervention.SET_BOUNDARY and intent in _HARSH:
-            yield Situation.BOUNDARY
+            yield ReplySituation.BOUNDARY
         elif intervention is Intervention.OFFER_SUPPORT and intent in _STILL_LOW:
-            yield Situation.LOOP_SUPPORT
+            yield ReplySituation.LOOP_SUPPORT
         elif intervention in _STUCK and intent not in TROUBLES:
-            yield Situation.LOOP_BREAK
+            yield ReplySituation.LOOP_BREAK
     if context.news:
         yield context.news.kind
     if context.past_event:
@@ -181,13 +181,13 @@ def _occasions(context: ReplyContext) -> Iterator[str]:
     if context.topic and (intent in _ASKING_HER_VIEW or _is_about_little_else(context.turn)):
         yield context.topic
     if intent is Intent.EITHER_OR and her_choice(context.turn.text):
-        yield Situation.NAMED_CHOICE
+        yield ReplySituation.NAMED_CHOICE
     if (
         intent in (Intent.GREETING, Intent.HOMECOMING)
         and context.mood
         and context.mood.valence <= LOW_MOOD
     ):
-        yield Situation.LOW_MOOD
+        yield ReplySituation.LOW_MOOD
     yield intent
 
 

@@ -16,7 +16,7 @@ from agl.text.encoder import Encoder, Vectors, get_encoder
 from agl.text.encoder.files import WIDTH
 from companion.domain.reading import Correction, Profile, Speaker
 from companion.domain.reading.adaptation import Adaptation, open_minded
-from companion.domain.reading.opinions import Question, likeliest
+from companion.domain.reading.opinions import OpinionQuestion, likeliest
 from companion.reader import resources
 from companion.reader.examples import labelled_lines
 from companion.reader.pipeline import Study, line_key, study
@@ -151,12 +151,14 @@ def _learn(taught: Sequence[Judged]) -> Adaptation:
         it for it in (*_anchor_studies(get_encoder()), *_neighbours(taught)) if it.is_understood
     ]
 
-    def example(studied: Study, question: Question, given: str, weight: float = 1.0) -> Example:
+    def example(
+        studied: Study, question: OpinionQuestion, given: str, weight: float = 1.0
+    ) -> Example:
         features = blank.features(studied.facts.evidence.wording, studied.meaning)
         return Example(features, given, weight, open_minded(studied.opinions[question]))
 
     shifts = {}
-    for question in Question:
+    for question in OpinionQuestion:
         lessons = [
             (studied, answers[question])
             for studied, correction in taught
@@ -180,20 +182,26 @@ def _corrected_meanings(taught: Sequence[Judged]) -> Vectors:
     return np.array(vectors, np.float16).reshape(-1, WIDTH).astype(np.float32)
 
 
-def _teachable(studied: Study, correction: Correction) -> dict[Question, str]:
+def _teachable(studied: Study, correction: Correction) -> dict[OpinionQuestion, str]:
     """Being tsundere settles the other answers, which then say nothing about the wording."""
     answers = correction.answers()
     reading = studied.reading(correction=correction)
     if reading.tsundere.is_tsundere:
-        for question in (Question.SENTIMENT, Question.ABUSE, Question.FAREWELL_TYPE):
+        for question in (
+            OpinionQuestion.SENTIMENT,
+            OpinionQuestion.ABUSE,
+            OpinionQuestion.FAREWELL_TYPE,
+        ):
             answers.pop(question, None)
     return answers
 
 
-def _anchors(question: Question, others: Sequence[Study]) -> Iterator[tuple[Study, str, float]]:
+def _anchors(
+    question: OpinionQuestion, others: Sequence[Study]
+) -> Iterator[tuple[Study, str, float]]:
     """Other lines, asked to keep their very odds, so that only the corrected phrasing moves."""
     for studied in others:
-        if question is not Question.FAREWELL_TYPE or studied.reading().farewell.is_farewell:
+        if question is not OpinionQuestion.FAREWELL_TYPE or studied.reading().farewell.is_farewell:
             for given, probability in open_minded(studied.opinions[question]).items():
                 yield studied, given, probability * _ANCHOR_WEIGHT
 

@@ -19,7 +19,7 @@ from companion.domain.reading.evidence import Evidence
 from companion.domain.reading.facts import LineFacts
 from companion.domain.reading.judging import judge, judge_by_meaning
 from companion.domain.reading.likeness import ProfileMatcher
-from companion.domain.reading.opinions import YES, Opinions, Question, chance
+from companion.domain.reading.opinions import YES, OpinionQuestion, Opinions, chance
 from companion.domain.reading.target import find_target
 from companion.reader import care, resources
 
@@ -52,8 +52,11 @@ class Study:
         if adaptation and self.is_understood:
             opinions = adaptation.adjust(opinions, self.facts.evidence.wording, self.meaning)
             # What a game has learned may find a crisis, and never hide one.
-            both = (opinions[Question.CRISIS], self.opinions[Question.CRISIS])
-            opinions = {**opinions, Question.CRISIS: max(both, key=lambda opinion: opinion[YES])}
+            both = (opinions[OpinionQuestion.CRISIS], self.opinions[OpinionQuestion.CRISIS])
+            opinions = {
+                **opinions,
+                OpinionQuestion.CRISIS: max(both, key=lambda opinion: opinion[YES]),
+            }
         corrected = correction.answers() if correction else {}
         reading = compose(self.facts, self.target, opinions, corrected, resources.interpretations())
         if self.crisis_language:
@@ -91,9 +94,9 @@ def study(
     evidence = found.facts.evidence
     language = care.statements().language_of(evidence.line.text)
     by_meaning = [_weighed(*each) for each in care.crisis_by_meaning(text).items()]
-    by_words = found.opinions[Question.CRISIS][YES]
+    by_words = found.opinions[OpinionQuestion.CRISIS][YES]
     probability = crisis.combine(evidence, by_words, by_meaning, is_stated=language is not None)
-    opinions = {**found.opinions, Question.CRISIS: chance(probability)}
+    opinions = {**found.opinions, OpinionQuestion.CRISIS: chance(probability)}
     return replace(found, opinions=opinions, crisis_language=language)
 
 

@@ -10,13 +10,13 @@ from companion.domain.reading.composing import Interpretations
 from companion.domain.reading.cues import Cue, CueDefinition, Lexicon
 from companion.domain.reading.evidence import WHOLE_LINE_SIGNS, Patterns, Recipe
 from companion.domain.reading.judging import Models
-from companion.domain.reading.opinions import Question
+from companion.domain.reading.opinions import OpinionQuestion
 
 DATA = Path(__file__).parent.parent / "data" / "reading"
 LANGUAGES = ("ja", "en")
 WEIGHTS = {
     question: DATA / "weights" / f"{question}.npz"
-    for question in (Question.TSUNDERE, Question.FAREWELL, Question.CRISIS)
+    for question in (OpinionQuestion.TSUNDERE, OpinionQuestion.FAREWELL, OpinionQuestion.CRISIS)
 }
 
 

@@ -11,7 +11,7 @@ from agl.text.classifier import Example
 from agl.text.line import Line
 from companion.domain.reading.cues import Cue
 from companion.domain.reading.evidence import FAREWELL, Evidence
-from companion.domain.reading.opinions import NO, Question, answer
+from companion.domain.reading.opinions import NO, OpinionQuestion, answer
 from companion.reader import care, resources
 from companion.reader.examples import LabelledLine, labelled_lines, training_lines
 from companion.reader.pipeline import gather
@@ -19,11 +19,15 @@ from companion.reader.tuning_set import abuse_label, tuning_examples
 
 _BACKGROUND_ROWS = 5000
 _BACKGROUND_WEIGHT = 0.15
-_LOOK_ALIKE_WEIGHT = {Question.TSUNDERE: 0.15, Question.CRISIS: 0.5}
-_PENALTY = {Question.TSUNDERE: 0.6, Question.FAREWELL: 0.1, Question.CRISIS: 0.4}
+_LOOK_ALIKE_WEIGHT = {OpinionQuestion.TSUNDERE: 0.15, OpinionQuestion.CRISIS: 0.5}
+_PENALTY = {
+    OpinionQuestion.TSUNDERE: 0.6,
+    OpinionQuestion.FAREWELL: 0.1,
+    OpinionQuestion.CRISIS: 0.4,
+}
 
 # The worse mistakes are to call real anger tsundere, and to miss a crisis.
-_WEIGHTS = {(Question.TSUNDERE, "angry"): 4.0, (Question.CRISIS, "crisis"): 3.0}
+_WEIGHTS = {(OpinionQuestion.TSUNDERE, "angry"): 4.0, (OpinionQuestion.CRISIS, "crisis"): 3.0}
 
 
 def train(folder: Path) -> list[Path]:
@@ -49,11 +53,13 @@ def _rows(
 
 
 def shows_crisis_cue(text: str) -> bool:
-    return _may_be_positive(Question.CRISIS, gather(Line.of(text)))
+    return _may_be_positive(OpinionQuestion.CRISIS, gather(Line.of(text)))
 
 
 def _train_reading_models(folder: Path) -> list[Path]:
-    examples: dict[Question, list[Example]] = {question: [] for question in resources.WEIGHTS}
+    examples: dict[OpinionQuestion, list[Example]] = {
+        question: [] for question in resources.WEIGHTS
+    }
     for source in (_own_examples(), _goodbyes(folder), _background(folder)):
         for question, example in source:
             examples[question].append(example)
@@ -63,27 +69,27 @@ def _train_reading_models(folder: Path) -> list[Path]:
     return list(resources.WEIGHTS.values())
 
 
-def _own_examples() -> Iterator[tuple[Question, Example]]:
+def _own_examples() -> Iterator[tuple[OpinionQuestion, Example]]:
     for line in labelled_lines("examples"):
         if line.language not in resources.LANGUAGES:
             continue
         features = gather(Line.of(line.text)).features
         # No threshold for a crisis is chosen on the dev lines, so that model has them all.
-        for question in [Question.CRISIS] if line.is_dev else resources.WEIGHTS:
+        for question in [OpinionQuestion.CRISIS] if line.is_dev else resources.WEIGHTS:
             weight = max((_WEIGHTS.get((question, it), 1.0) for it in line.labels), default=1.0)
             yield question, Example(features, answer(question in line.labels), weight)
 
 
-def _goodbyes(folder: Path) -> Iterator[tuple[Question, Example]]:
+def _goodbyes(folder: Path) -> Iterator[tuple[OpinionQuestion, Example]]:
     for row in corpora.read(corpora.locate(folder, corpora.CLINC150), "train"):
         is_goodbye = row.label == "1"
         weight = 1.0 if is_goodbye else _BACKGROUND_WEIGHT
         evidence = gather(Line.of(row.text))
-        yield Question.FAREWELL, Example(evidence.features, answer(is_goodbye), weight)
+        yield OpinionQuestion.FAREWELL, Example(evidence.features, answer(is_goodbye), weight)
         yield from _negatives(evidence, _look_alike(evidence))
 
 
-def _background(folder: Path) -> Iterator[tuple[Question, Example]]:
+def _background(folder: Path) -> Iterator[tuple[OpinionQuestion, Example]]:
     """Lines from corpora labelled for something else, as examples of ordinary talk."""
     for name in (corpora.NAIST, corpora.GOEMOTIONS, corpora.CONVABUSE):
         rows = corpora.read(corpora.locate(folder, name), "train")
@@ -95,21 +101,24 @@ def _background(folder: Path) -> Iterator[tuple[Question, Example]]:
             yield from _negatives(evidence, weights)
 
 
-def _look_alike(evidence: Evidence) -> dict[Question, float]:
+def _look_alike(evidence: Evidence) -> dict[OpinionQuestion, float]:
     """Weights for a line that shows signs by chance, as "story of my life" does."""
-    shows = {Question.TSUNDERE: evidence.tsundere_signs, Question.CRISIS: evidence.warning_signs}
+    shows = {
+        OpinionQuestion.TSUNDERE: evidence.tsundere_signs,
+        OpinionQuestion.CRISIS: evidence.warning_signs,
+    }
     return {question: _LOOK_ALIKE_WEIGHT[question] for question, signs in shows.items() if signs}
 
 
 def _negatives(
-    evidence: Evidence, weights: dict[Question, float]
-) -> Iterator[tuple[Question, Example]]:
+    evidence: Evidence, weights: dict[OpinionQuestion, float]
+) -> Iterator[tuple[OpinionQuestion, Example]]:
     for question, weight in weights.items():
         if not _may_be_positive(question, evidence):
             yield question, Example(evidence.features, NO, weight)
 
 
-def _may_be_positive(question: Question, evidence: Evidence) -> bool:
-    if question is Question.FAREWELL:
+def _may_be_positive(question: OpinionQuestion, evidence: Evidence) -> bool:
+    if question is OpinionQuestion.FAREWELL:
         return FAREWELL in evidence.signs
-    return question is Question.CRISIS and evidence.has(Cue.SELF_HARM, Cue.DESPAIR)
+    return question is OpinionQuestion.CRISIS and evidence.has(Cue.SELF_HARM, Cue.DESPAIR)

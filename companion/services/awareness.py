@@ -3,7 +3,7 @@
 from dataclasses import asdict, replace
 
 from agl.core.models import Game, Player
-from companion.domain.context import News, NewsKind, PlayerMood, ReplyContext
+from companion.domain.context import MoodContext, News, NewsKind, ReplyContext
 from companion.domain.reading import Reading
 from companion.models import Conversation
 from emotion.domain.analysis import scaled_by_voice
@@ -24,9 +24,9 @@ class Awareness:
         self.action_for = self._feelings.action_for
 
     @property
-    def mood(self) -> PlayerMood | None:
+    def mood(self) -> MoodContext | None:
         now = self._feelings.mood
-        mood = PlayerMood(now["emotion"], now["intensity"], now["valence"])
+        mood = MoodContext(now["emotion"], now["intensity"], now["valence"])
         return mood if mood.emotion != "neutral" else None
 
     def with_news(

@@ -57,7 +57,7 @@ class LocalAnswer:
 
 
 @dataclass(frozen=True)
-class Analysis:
+class EventAnalysis:
     answer: LocalAnswer
     has_rule: bool
 
@@ -66,7 +66,7 @@ class Analysis:
         return self.answer.confidence >= SURE
 
 
-def analyse(book: Rulebook, situation: Situation) -> Analysis:
+def analyse(book: Rulebook, situation: Situation) -> EventAnalysis:
     facts = dict(situation.facts)
     matched = book.rule_for(situation.event_type, facts)
     rule = matched or _stand_in(situation.guess)
@@ -105,7 +105,7 @@ def analyse(book: Rulebook, situation: Situation) -> Analysis:
         confidence=confidence,
         reasoning=" ".join([fill(rule.reasoning, facts), *remarks]),
     )
-    return Analysis(answer, has_rule=matched is not None)
+    return EventAnalysis(answer, has_rule=matched is not None)
 
 
 def voice_factor(arousal: float | None) -> Decimal:

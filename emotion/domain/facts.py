@@ -67,27 +67,27 @@ def _seconds(span: str) -> float | None:
 
 
 @dataclass(frozen=True)
-class Kind:
+class FactKind:
     expected: str
     read: Callable[[Value], Value | None]
 
 
-COUNT = Kind(
+COUNT = FactKind(
     f"a whole number from 0 to {MAX_COUNT:,}",
     lambda value: value if isinstance(value, int) and 0 <= value <= MAX_COUNT else None,
 )
-NUMBER = Kind("a number", lambda value: None if isinstance(value, str) else value)
-SECONDS = Kind(
+NUMBER = FactKind("a number", lambda value: None if isinstance(value, str) else value)
+SECONDS = FactKind(
     "a number of seconds", lambda value: _seconds(value) if isinstance(value, str) else value
 )
-FLAG = Kind("true or false", FLAGS.get)
-WORD = Kind("a word", str)
+FLAG = FactKind("true or false", FLAGS.get)
+WORD = FactKind("a word", str)
 
 
 @dataclass(frozen=True)
 class KnownField:
     name: str
-    kind: Kind
+    kind: FactKind
     home: str = "data"
     #: Games also use the name for something else, which is fine where no rule tests it.
     is_ambiguous: bool = False

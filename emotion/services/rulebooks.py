@@ -11,7 +11,7 @@ from cachetools import TTLCache
 from agl.core.caching import ttl_cache
 from agl.core.models import Game
 from emotion import defaults
-from emotion.domain.analysis import Analysis, Situation, analyse
+from emotion.domain.analysis import EventAnalysis, Situation, analyse
 from emotion.domain.conditions import Condition, parse_condition
 from emotion.domain.rulebook import Emotion, Multiplier, Profile, Rulebook, in_order
 from emotion.models import EventRule, GameEmotion, GameMultiplier, GameProfile
@@ -27,10 +27,10 @@ class RuleEngine:
         self.book = book
         #: The rows that the book was made from.
         self.source = source
-        self._cache = TTLCache[Situation, Analysis](MAX_CACHED, CACHE_SECONDS, time.time)
+        self._cache = TTLCache[Situation, EventAnalysis](MAX_CACHED, CACHE_SECONDS, time.time)
         self._lock = threading.Lock()
 
-    def analyse(self, situation: Situation) -> tuple[Analysis, bool]:
+    def analyse(self, situation: Situation) -> tuple[EventAnalysis, bool]:
         """The analysis, and whether it came from the cache."""
         with self._lock:
             try:

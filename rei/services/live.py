@@ -15,7 +15,7 @@ from rei.domain.facts.reads import villain_of
 from rei.domain.facts.spot import Mode, Spot
 from rei.domain.narration.bank import Locale
 from rei.domain.narration.live import narrate_live
-from rei.domain.narration.memory import Memory, Stamp, observe
+from rei.domain.narration.memory import NarratorMemory, Stamp, observe
 from rei.domain.narration.moments import View
 from rei.domain.narration.narrator import Briefing
 from rei.models import LiveSession, NarrationKind
@@ -23,7 +23,7 @@ from rei.resources import narrator_for, policy
 from rei.services import mood, preferences, seats
 from rei.services.narrations import LogEntry, Logged
 
-_MEMORY = TypeAdapter(Memory)
+_MEMORY = TypeAdapter(NarratorMemory)
 # One query gives all that a line needs to know of a player who has been here before.
 _RETURNING = Player.objects.filter(rei_session__isnull=False).select_related(
     "rei_session", "rei_preferences"
@@ -52,7 +52,7 @@ def narrate(game: Game, request: LiveRequest) -> Logged[Briefing]:
             game, request.player_id
         )
     # Chips and replays are asked for: they are never throttled, and leave the memory as it is.
-    memory = _load_memory(player) if player and is_live else Memory()
+    memory = _load_memory(player) if player and is_live else NarratorMemory()
     memory, spot = observe(memory, request.spot, request.hand_id)
     if player and request.view is View.VILLAIN:
         memory = _with_stored_read(memory, player, spot)
@@ -81,7 +81,7 @@ def _narrate_event(entry: LogEntry, request: LiveRequest, player_id: str) -> Log
         return Logged(briefing, entry.log(briefing, player))
 
 
-def _with_stored_read(memory: Memory, player: Player, spot: Spot) -> Memory:
+def _with_stored_read(memory: NarratorMemory, player: Player, spot: Spot) -> NarratorMemory:
     """The larger sample is used, not the sum: the stored hands may be those that were seen live."""
     chair, stored = villain_of(spot), seats.villain_read(player.pk, spot)
     if chair is None or stored is None or not stored.dealt:
@@ -95,11 +95,11 @@ def _with_stored_read(memory: Memory, player: Player, spot: Spot) -> Memory:
 def _compose(
     request: LiveRequest,
     player: Player | None,
-    memory: Memory,
+    memory: NarratorMemory,
     spot: Spot,
     *,
     frustrated: bool = False,
-) -> tuple[Memory, Briefing]:
+) -> tuple[NarratorMemory, Briefing]:
     now = Stamp(time.time_ns() // 1_000_000, request.now_ms)
     narrator = narrator_for(preferences.locale_for(player, request.locale))
     return narrate_live(narrator, memory, spot, request.view, now, frustrated=frustrated)
@@ -109,10 +109,10 @@ def _find(among: QuerySet[Player], game: Game, player_id: str) -> Player | None:
     return next(iter(among.filter(game=game, external_id=player_id)), None)
 
 
-def _load_memory(player: Player) -> Memory:
+def _load_memory(player: Player) -> NarratorMemory:
     return _MEMORY.validate_python(export(player) or {})
 
 
-def _save_memory(player: Player, memory: Memory) -> None:
+def _save_memory(player: Player, memory: NarratorMemory) -> None:
     stored = _MEMORY.dump_python(memory, mode="json", exclude_defaults=True)
     LiveSession(player=player, memory=stored).save()

@@ -8,10 +8,10 @@ from emotion.services import feelings
 from rei.domain.facts.spot import Spot
 from rei.domain.money import as_number
 from rei.domain.narration.live import felt_result, is_between_hands
-from rei.domain.narration.memory import Memory
+from rei.domain.narration.memory import NarratorMemory
 
 
-def report_result(game: Game, player: Player, memory: Memory, spot: Spot) -> Memory:
+def report_result(game: Game, player: Player, memory: NarratorMemory, spot: Spot) -> NarratorMemory:
     """Turn a hand's result into an emotion event, once."""
     net, hand = felt_result(spot), memory.hand
     if net is None or hand.reported:

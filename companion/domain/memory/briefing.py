@@ -22,7 +22,7 @@ class Remembered:
 
 
 @dataclass(frozen=True)
-class Briefing:
+class MemoryBriefing:
     facts: Sequence[Remembered] = ()  # the most important first
     recalled: Sequence[Remembered] = ()  # the most relevant first
     summary: str = ""

@@ -8,7 +8,7 @@ from typing import Any
 
 from agl.text.line import Line
 from agl.text.tokens import JAPANESE_LETTERS, Pos
-from companion.domain.memory.lexicon import Lexicon
+from companion.domain.memory.lexicon import MemoryLexicon
 
 # A longer clause is kept as something said, but is not parsed: this bounds the patterns' time.
 MAX_CLAUSE_LENGTH = 240
@@ -31,7 +31,7 @@ class Clause:
 
 
 class Grammar:
-    def __init__(self, table: Mapping[str, Any], lexicon: Lexicon) -> None:
+    def __init__(self, table: Mapping[str, Any], lexicon: MemoryLexicon) -> None:
         follow_up = table["follow_up"]
         self._macros = table["macros"] | {
             "KIN": f"(?:{lexicon.kin_pattern})",
@@ -86,7 +86,7 @@ class Grammar:
 class Parser:
     """Both languages' grammars. Each sentence is read by that of its own script."""
 
-    lexicon: Lexicon
+    lexicon: MemoryLexicon
     english: Grammar
     japanese: Grammar
 

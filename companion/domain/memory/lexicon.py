@@ -22,7 +22,7 @@ class Subject:
     count: Literal["one", "some", "many"] = "some"
 
 
-class Lexicon:
+class MemoryLexicon:
     def __init__(self, table: Mapping[str, Any]) -> None:
         self.subjects = {name: Subject(**fields) for name, fields in table["subjects"].items()}
         self._subject_of = _inverted({name: each.words for name, each in self.subjects.items()})

@@ -10,7 +10,7 @@ from agl.text.classifier import LinearClassifier
 from agl.text.encoder import Vectors
 from agl.text.encoder.files import WIDTH
 from agl.text.features import Features
-from companion.domain.reading.opinions import Opinion, Opinions, Question
+from companion.domain.reading.opinions import Opinion, OpinionQuestion, Opinions
 
 # No first opinion is so sure that verdicts cannot overturn it.
 _LEAST_CHANCE = 0.02
@@ -35,7 +35,7 @@ class Adaptation:
     Those are the published encoder's vectors, so it outlives new shipped weights.
     """
 
-    shifts: Mapping[Question, LinearClassifier] = field(default_factory=dict)
+    shifts: Mapping[OpinionQuestion, LinearClassifier] = field(default_factory=dict)
     corrected: Vectors = field(default_factory=_no_vectors)
 
     def features(self, wording: Features, meaning: Vectors | None) -> Features:
@@ -65,7 +65,9 @@ class Adaptation:
     def from_dict(plain: Mapping[str, str]) -> "Adaptation":
         parts = {name: b64decode(content) for name, content in plain.items()}
         corrected = np.frombuffer(parts.pop(_CORRECTED, b""), "<f2").reshape(-1, WIDTH)
-        shifts = {Question(name): LinearClassifier.from_bytes(it) for name, it in parts.items()}
+        shifts = {
+            OpinionQuestion(name): LinearClassifier.from_bytes(it) for name, it in parts.items()
+        }
         return Adaptation(shifts, corrected.astype(np.float32))
 
 

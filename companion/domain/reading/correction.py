@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from agl.text.sentiment import Polarity
-from companion.domain.reading.opinions import Question, answer
+from companion.domain.reading.opinions import OpinionQuestion, answer
 from companion.domain.reading.results import FarewellType, Reading, Target
 
 
@@ -34,7 +34,7 @@ class Correction:
             target=reading.target,
         )
 
-    def answers(self) -> dict[Question, str]:
+    def answers(self) -> dict[OpinionQuestion, str]:
         """What was said outright and what follows from it: abuse is never tsundere, and so on."""
         is_tsundere, is_abusive, sentiment = self.is_tsundere, self.is_abusive, self.sentiment
         if self.is_abusive or self.is_crisis:
@@ -48,16 +48,16 @@ class Correction:
 
         is_farewell = self.farewell_type is not FarewellType.NONE if self.farewell_type else None
         yes_or_no = {
-            Question.TSUNDERE: is_tsundere,
-            Question.FAREWELL: is_farewell,
-            Question.ABUSE: is_abusive,
-            Question.CRISIS: self.is_crisis,
+            OpinionQuestion.TSUNDERE: is_tsundere,
+            OpinionQuestion.FAREWELL: is_farewell,
+            OpinionQuestion.ABUSE: is_abusive,
+            OpinionQuestion.CRISIS: self.is_crisis,
         }
         answers = {question: answer(it) for question, it in yes_or_no.items() if it is not None}
         if sentiment:
-            answers[Question.SENTIMENT] = sentiment
+            answers[OpinionQuestion.SENTIMENT] = sentiment
         if self.farewell_type and is_farewell:
-            answers[Question.FAREWELL_TYPE] = self.farewell_type
+            answers[OpinionQuestion.FAREWELL_TYPE] = self.farewell_type
         return answers
 
     def agrees_with(self, reading: Reading) -> bool:

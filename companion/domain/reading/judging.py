@@ -12,17 +12,17 @@ from companion.domain.reading.opinions import (
     NO,
     YES,
     Opinion,
+    OpinionQuestion,
     Opinions,
-    Question,
     certain,
     chance,
     shifted,
 )
 from companion.domain.reading.results import FarewellType, Speaker
 
-Models = Mapping[Question, LinearClassifier]
+Models = Mapping[OpinionQuestion, LinearClassifier]
 
-_TUNED_SHARES = {Question.TSUNDERE: 0.5, Question.FAREWELL: 0.3}
+_TUNED_SHARES = {OpinionQuestion.TSUNDERE: 0.5, OpinionQuestion.FAREWELL: 0.3}
 
 _SURELY, _LIKELY, _PROBABLY, _HARDLY = 0.9, 0.75, 0.58, 0.05
 
@@ -52,30 +52,34 @@ def judge(facts: LineFacts, models: Models) -> Opinions:
         if question in facts.tuned:
             by_model[question] = blend_chance(facts.tuned[question][YES], by_model[question], share)
     return {
-        Question.TSUNDERE: chance(_tsundere(facts, by_model[Question.TSUNDERE])),
-        Question.SENTIMENT: _sentiment(facts),
-        Question.FAREWELL: chance(_farewell(facts, by_model[Question.FAREWELL])),
-        Question.FAREWELL_TYPE: certain(Question.FAREWELL_TYPE, _farewell_type(facts)),
-        Question.ABUSE: chance(_HARDLY if facts.is_her_way_of_talking else facts.abuse.probability),
-        Question.CRISIS: chance(_crisis(facts, by_model[Question.CRISIS])),
+        OpinionQuestion.TSUNDERE: chance(_tsundere(facts, by_model[OpinionQuestion.TSUNDERE])),
+        OpinionQuestion.SENTIMENT: _sentiment(facts),
+        OpinionQuestion.FAREWELL: chance(_farewell(facts, by_model[OpinionQuestion.FAREWELL])),
+        OpinionQuestion.FAREWELL_TYPE: certain(
+            OpinionQuestion.FAREWELL_TYPE, _farewell_type(facts)
+        ),
+        OpinionQuestion.ABUSE: chance(
+            _HARDLY if facts.is_her_way_of_talking else facts.abuse.probability
+        ),
+        OpinionQuestion.CRISIS: chance(_crisis(facts, by_model[OpinionQuestion.CRISIS])),
     }
 
 
 def judge_by_meaning(facts: LineFacts) -> Opinions:
     """The opinions on a line in which no cue can match. Without the encoder, nothing is guessed."""
-    leaves = facts.tuned[Question.FAREWELL][YES] if facts.tuned else 0.0
-    opinions = {question: certain(question, NO) for question in Question}
+    leaves = facts.tuned[OpinionQuestion.FAREWELL][YES] if facts.tuned else 0.0
+    opinions = {question: certain(question, NO) for question in OpinionQuestion}
     return opinions | {
-        Question.SENTIMENT: facts.literal.probabilities,
-        Question.FAREWELL: chance(shifted(leaves, _NO_FAREWELL_CUE)),
-        Question.FAREWELL_TYPE: certain(Question.FAREWELL_TYPE, FarewellType.CASUAL),
-        Question.ABUSE: chance(facts.abuse.probability),
+        OpinionQuestion.SENTIMENT: facts.literal.probabilities,
+        OpinionQuestion.FAREWELL: chance(shifted(leaves, _NO_FAREWELL_CUE)),
+        OpinionQuestion.FAREWELL_TYPE: certain(OpinionQuestion.FAREWELL_TYPE, FarewellType.CASUAL),
+        OpinionQuestion.ABUSE: chance(facts.abuse.probability),
     }
 
 
 def _sentiment(facts: LineFacts) -> Opinion:
     """Bad news is often told in flat words, so n-grams cannot outvote the encoder and lexicon."""
-    by_meaning = facts.tuned.get(Question.SENTIMENT)
+    by_meaning = facts.tuned.get(OpinionQuestion.SENTIMENT)
     is_flat = facts.literal.label is Polarity.NEUTRAL and not facts.evidence.has(Cue.YOU)
     is_sad = sum(feeling.value for feeling in find_feelings(facts.evidence.line)) < 0
     if by_meaning and is_flat and is_sad and by_meaning[Polarity.NEGATIVE] > 0.5:

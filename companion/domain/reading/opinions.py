@@ -16,7 +16,7 @@ YES, NO = "yes", "no"
 Opinion = Mapping[str, float]
 
 
-class Question(StrEnum):
+class OpinionQuestion(StrEnum):
     TSUNDERE = auto()
     SENTIMENT = auto()
     FAREWELL = auto()
@@ -26,14 +26,14 @@ class Question(StrEnum):
 
     @property
     def answers(self) -> tuple[str, ...]:
-        if self is Question.SENTIMENT:
+        if self is OpinionQuestion.SENTIMENT:
             return tuple(sorted(Polarity))
-        if self is Question.FAREWELL_TYPE:
+        if self is OpinionQuestion.FAREWELL_TYPE:
             return tuple(sorted(set(FarewellType) - {FarewellType.NONE}))
         return (NO, YES)
 
 
-Opinions = Mapping[Question, Opinion]
+Opinions = Mapping[OpinionQuestion, Opinion]
 
 
 def answer(is_so: bool) -> str:
@@ -44,7 +44,7 @@ def chance(of_yes: float) -> Opinion:
     return {NO: 1 - of_yes, YES: of_yes}
 
 
-def certain(question: Question, given: str) -> Opinion:
+def certain(question: OpinionQuestion, given: str) -> Opinion:
     return {each: float(each == given) for each in question.answers}
 
 

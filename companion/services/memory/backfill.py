@@ -69,9 +69,9 @@ def _read(batch: list[Message]) -> None:
     for line in batch:
         # Read again, since today's reader catches crises that an older one stored as small talk.
         is_crisis = characters.read_with(persona, line.text, Speaker.PLAYER, None, None).is_crisis
-        draft = keeping.Draft.of(line.text, lately[-1].text if lately else "")
+        draft = keeping.MemoryDraft.of(line.text, lately[-1].text if lately else "")
         follows_crisis = any(each.is_crisis for each in lately[-AFTERCARE_LINES:])
-        drafts[line.pk] = (keeping.Draft() if is_crisis else draft, follows_crisis)
+        drafts[line.pk] = (keeping.MemoryDraft() if is_crisis else draft, follows_crisis)
         line.is_crisis |= is_crisis
         lately.append(line)
     with transaction.atomic():

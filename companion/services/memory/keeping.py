@@ -39,7 +39,7 @@ _THE_PLAYER = re.compile(r"^(?:(?:the )?player('s)?\b|(プレイヤー))", re.IG
 
 
 @dataclass(frozen=True)
-class Draft:
+class MemoryDraft:
     """What a line would add to memory. Making one runs the encoder, so do that before locking."""
 
     facts: Sequence[tuple[Fact, SearchKeys]] = ()
@@ -60,7 +60,7 @@ class Draft:
         return cls(facts, found.denials, SearchKeys.of(text, encoder) if says_more else None)
 
 
-def keep(message: Message, draft: Draft, *, follows_crisis: bool) -> None:
+def keep(message: Message, draft: MemoryDraft, *, follows_crisis: bool) -> None:
     """Remember a stored line of the player's. The caller saves its conversation."""
     if not may_be_kept(message):
         return
@@ -92,7 +92,7 @@ def keep_model_facts(message: Message, found: Iterable[ModelFact]) -> None:
     conversation = message.conversation
     known = {value.casefold() for value in message.memories.values_list("value", flat=True)}
     next_line = conversation.messages.filter(position__gt=message.position, speaker=Speaker.PLAYER)
-    if any(Draft.of(line.text).admits_a_joke for line in next_line.order_by("position")[:1]):
+    if any(MemoryDraft.of(line.text).admits_a_joke for line in next_line.order_by("position")[:1]):
         return
     for fact in facts:
         if fact.value.casefold() not in known:

@@ -8,7 +8,7 @@ from django.db.models import Case, When
 
 from agl.text.encoder import get_encoder
 from companion import resources
-from companion.domain.memory.briefing import Briefing, Remembered
+from companion.domain.memory.briefing import MemoryBriefing, Remembered
 from companion.domain.memory.facts import SINGLE, Attribute
 from companion.domain.memory.follow_ups import STALE_AFTER
 from companion.domain.memory.lexicon import PLAYER
@@ -54,7 +54,7 @@ def search(conversation: Conversation, query: SearchQuery, limit: int) -> list[M
 
 def brief(
     conversation: Conversation, query: SearchQuery, now: datetime, in_history: set[str]
-) -> Briefing:
+) -> MemoryBriefing:
     """`in_history` has the lines that the prompt holds anyway."""
 
     def remembered(memory: Memory) -> Remembered:
@@ -63,14 +63,14 @@ def brief(
 
     away = now - conversation.last_spoke_at if conversation.line_count else None
     if not conversation.memory_count:
-        return Briefing(away=away)
+        return MemoryBriefing(away=away)
     facts = {each.text: remembered(each) for each in _core_facts(conversation)}
     found = search(conversation, query, PROMPT_RECALL)
     summary = summaries.current(conversation).values_list("text", flat=True).first()
-    briefing = Briefing(list(facts.values()), (), summary or "", away)
+    briefing = MemoryBriefing(list(facts.values()), (), summary or "", away)
     shown = in_history | {item["text"] for item in briefing.to_json().get("facts", ())}
     recalled = [remembered(each) for each in found if each.text not in shown]
-    return Briefing(briefing.facts, recalled, briefing.summary, away)
+    return MemoryBriefing(briefing.facts, recalled, briefing.summary, away)
 
 
 def answer(conversation: Conversation, question: FactQuestion, query: SearchQuery) -> Recollection:

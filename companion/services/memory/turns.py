@@ -39,7 +39,9 @@ class TurnMemory:
                 speaker=speaker,
             )
             previous = theirs.order_by("-position").values_list("text", flat=True).first()
-        self._draft = keeping.Draft.of(text, previous or "") if is_players else keeping.Draft()
+        self._draft = (
+            keeping.MemoryDraft.of(text, previous or "") if is_players else keeping.MemoryDraft()
+        )
 
     def settle_intent(self, intent: Intent, conversation: Conversation) -> Intent:
         """The intent, given whether the line tells a fact or asks for one."""

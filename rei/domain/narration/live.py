@@ -8,7 +8,7 @@ from rei.domain.facts.sheet import SpotAnalysis
 from rei.domain.facts.spot import Spot
 from rei.domain.hand import Phase
 from rei.domain.money import Chips
-from rei.domain.narration.memory import Memory, Stamp
+from rei.domain.narration.memory import NarratorMemory, Stamp
 from rei.domain.narration.moments import MomentKind, View, moment_of
 from rei.domain.narration.narrator import Briefing, Narrator, Silence, Temper
 from rei.domain.tape import EventType
@@ -26,13 +26,13 @@ _RESERVED = {Phase.PREFLOP: 4, Phase.FLOP: 3, Phase.TURN: 2, Phase.RIVER: 1}
 
 def narrate_live(
     narrator: Narrator,
-    memory: Memory,
+    memory: NarratorMemory,
     spot: Spot,
     view: View,
     now: Stamp,
     *,
     frustrated: bool = False,
-) -> tuple[Memory, Briefing]:
+) -> tuple[NarratorMemory, Briefing]:
     """The line for an observed spot, and the memory of having said it."""
     analysis, villain = narrator.assess(spot), villain_of(spot)
     moment, temper = moment_of(analysis), Temper.CALM

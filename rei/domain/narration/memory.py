@@ -42,7 +42,7 @@ class Stamp:
 
 
 @dataclass(frozen=True, slots=True)
-class Memory:
+class NarratorMemory:
     hands: tuple[HandMemory, ...] = ()  # the current one last
     reads: dict[str, Read] = field(default_factory=dict)
     recent_lines: tuple[str, ...] = ()
@@ -65,7 +65,7 @@ class Memory:
         return replace(self, reads={**self.reads, _identity(spot, chair): read})
 
 
-def observe(memory: Memory, spot: Spot, hand_id: str | None) -> tuple[Memory, Spot]:
+def observe(memory: NarratorMemory, spot: Spot, hand_id: str | None) -> tuple[NarratorMemory, Spot]:
     """Take in a context, and give it back with the earlier actions that still fit it."""
     hand = _hand_for(memory, spot, hand_id)
     move = spot.moves[-1] if spot.moves else None
@@ -104,7 +104,7 @@ def observe(memory: Memory, spot: Spot, hand_id: str | None) -> tuple[Memory, Sp
     return replace(memory, reads=reads).with_hand(hand), known
 
 
-def _hand_for(memory: Memory, spot: Spot, hand_id: str | None) -> HandMemory:
+def _hand_for(memory: NarratorMemory, spot: Spot, hand_id: str | None) -> HandMemory:
     hand = next((each for each in memory.hands if each.hand_id == hand_id), None)
     if hand and (hand_id is not None or not _starts_another(hand, spot)):
         return hand

@@ -6,7 +6,7 @@ import pytest
 
 from companion import resources
 from companion.domain.affection import Stage
-from companion.domain.context import News, NewsKind, PlayerMood, ReplyContext
+from companion.domain.context import MoodContext, News, NewsKind, ReplyContext
 from companion.domain.intents import Intent
 from companion.domain.languages import LANGUAGES
 from companion.domain.loops import Intervention, LoopReport
@@ -104,7 +104,7 @@ def test_a_player_who_stays_low_gets_support_and_not_small_talk():
 
 def test_she_notices_how_the_game_is_going():
     assert "4" in pick(context(news=News(NewsKind.DEATH_STREAK, 4))).text
-    assert pick(context(Intent.GREETING, mood=PlayerMood("sad", 0.7, -0.5))).occasion == "low_mood"
+    assert pick(context(Intent.GREETING, mood=MoodContext("sad", 0.7, -0.5))).occasion == "low_mood"
 
 
 def test_a_character_with_few_lines_rotates_them_and_one_with_none_gets_plain_ones():

@@ -3,7 +3,7 @@ import pytest
 from companion import resources
 from companion.domain.memory.facts import find_facts
 from companion.domain.memory.questions import question_in
-from companion.services.memory.keeping import Draft
+from companion.services.memory.keeping import MemoryDraft
 
 TOLD = {
     "My name is Sam.": "player name Sam",
@@ -120,7 +120,7 @@ LOOSELY_TOLD = {
 
 
 def kept_from(text):
-    return ", ".join(f"{fact.subject} {fact.attribute}" for fact, _ in Draft.of(text).facts)
+    return ", ".join(f"{fact.subject} {fact.attribute}" for fact, _ in MemoryDraft.of(text).facts)
 
 
 def test_a_fact_that_no_pattern_knows_is_found_by_its_meaning(encoder):

@@ -6,7 +6,7 @@ from django.core import mail
 
 from companion import reader
 from companion.domain.reading import Correction
-from companion.domain.reading.opinions import Question, chance
+from companion.domain.reading.opinions import OpinionQuestion, chance
 from companion.models import Message, ReviewFlag, Verdict
 from companion.services import affection, crises
 from companion.services.review import retraining
@@ -108,7 +108,7 @@ def test_a_stored_verdict_for_all_alike_lines_hides_no_crisis(api, game, chat, d
 @pytest.mark.parametrize(("text", "learned"), [(CRISIS, 0.0), (QUIET, 1.0)])
 def test_retraining_can_find_a_crisis_and_never_hide_one(text, learned, monkeypatch):
     def adjust(self, opinions, *evidence):
-        return {**opinions, Question.CRISIS: chance(learned)}
+        return {**opinions, OpinionQuestion.CRISIS: chance(learned)}
 
     monkeypatch.setattr(reader.Adaptation, "adjust", adjust)
     assert reader.read(text, adaptation=reader.Adaptation()).is_crisis

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from rei.domain.facts.sheet import analyse
 from rei.domain.hand import ActionType, HandError, Phase
 from rei.domain.narration.live import narrate_live
-from rei.domain.narration.memory import Memory, Stamp, observe
+from rei.domain.narration.memory import NarratorMemory, Stamp, observe
 from rei.domain.narration.moments import View
 from rei.domain.narration.replay import Replay
 from rei.domain.tape import ActionResult, EventType
@@ -46,10 +46,10 @@ def context_at(tape, event, hero, *, with_seats):
 
 
 def sent_live(tape, hero, *, with_seats, remembered):
-    memory = Memory()
+    memory = NarratorMemory()
     for event in tape.events:
         spot = ReiContext.model_validate(context_at(tape, event, hero, with_seats=with_seats))
-        memory, known = observe(memory if remembered else Memory(), spot.to_spot(), "h")
+        memory, known = observe(memory if remembered else NarratorMemory(), spot.to_spot(), "h")
         memory, briefing = narrate_live(EN, memory, known, View.KEY, Stamp(event.seq * 2000))
         yield briefing
 
@@ -103,7 +103,7 @@ contexts = st.builds(
 @settings(max_examples=80)
 @given(st.lists(contexts, min_size=1, max_size=4), st.sampled_from([EN, ZH]))
 def test_any_run_of_contexts_is_narrated_or_refused(bodies, narrator):
-    memory = Memory()
+    memory = NarratorMemory()
     for body in bodies:
         try:
             spot = ReiContext.model_validate(body).to_spot()
