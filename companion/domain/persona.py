@@ -75,7 +75,7 @@ class Persona:
         try:
             profile = Profile.from_dict({name: fields[name] for name in PROFILE_FIELDS})
         except ProfileError as error:
-            raise PersonaError(error.field, str(error), error.path) from None
+            raise PersonaError(error.field, error.message, error.path) from None
         topics = _checked(_TOPICS, fields, "topics")
         topic_matcher = _topic_matcher(topics)
         templates = _checked(_BANK, fields, "templates")

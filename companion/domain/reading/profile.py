@@ -40,8 +40,8 @@ class ProfileError(ValueError):
     """A profile that cannot be used. `field` names the one at fault."""
 
     def __init__(self, field: str, message: str, path: Path = ()) -> None:
-        super().__init__(message)
-        self.field, self.path = field, path
+        super().__init__(f"{field}: {message}")
+        self.field, self.message, self.path = field, message, path
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,9 @@ class DatabaseWrapper(base.DatabaseWrapper):
         self.execute_wrappers.append(self._in_turn)
 
     def _in_turn(self, execute: Callable[..., Any], sql: str, *arguments: Any) -> Any:
-        if not self.connection.in_transaction and sql.lstrip().startswith(WRITES):
+        # Another execute wrapper may run queries of its own inside this one.
+        is_writing = self._has_turn or self.connection.in_transaction
+        if not is_writing and sql.lstrip().startswith(WRITES):
             self._has_turn = _writing.acquire(timeout=QUEUE_SECONDS)
         try:
             return execute(sql, *arguments)
