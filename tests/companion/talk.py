@@ -102,6 +102,10 @@ def statements(act):
     with CaptureQueriesContext(connection) as captured:
         act()
     kinds = Counter(re.search("[A-Z]+", query["sql"])[0] for query in captured)
+    # On Postgres, several inserts may share one statement.
+    shared = [query["sql"] for query in captured if query["sql"].startswith("WITH write")]
+    kinds += Counter(INSERT=sum(sql.count("INSERT INTO") for sql in shared))
+    kinds -= Counter(WITH=len(shared))
     del kinds["SAVEPOINT"], kinds["RELEASE"]
     return kinds
 

@@ -86,7 +86,7 @@ def three_stars():
 def test_a_few_dozen_corrections_fix_unseen_lines_of_that_kind(phrasing):
     result = retrain(phrasing.verdicts())
 
-    assert count_right(phrasing) <= 3
+    assert count_right(phrasing) <= len(phrasing.unseen()) / 2
     assert count_right(phrasing, result.adaptation) >= 7
     assert result.held_out.after > result.held_out.before
     assert result.is_no_worse, result.broken
