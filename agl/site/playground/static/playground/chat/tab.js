@@ -134,7 +134,7 @@ class ChatTab {
 
   async #give() {
     const { delta } = await this.#once("gift", (reference) => this.session.asStaff("gift", { character: this.character, reference }));
-    await this.#play(`A gift · ♥ ${signed(delta)}`, { type: "player.gift", data: { item: "chocolate" } });
+    await this.#play(`A gift · ♥ ${signed(delta)}`, { type: "player.gift", data: { item: "Chocolate" } });
   }
 
   #feel(emotion) {
