@@ -46,7 +46,8 @@ def test_the_services_migrate_start_and_report_healthy(site, postgres):
     eventually(lambda: is_healthy("web") and is_healthy("worker"))
 
     site.key = re.search(r"agl_\w+", web.output)[0]
-    assert site.post(web, "/analyze", {"type": "game.ace", "wait_ms": 10_000})["method"] == "ml"
+    answer = site.post(web, "/analyze", {"type": "game.ace", "wait_ms": 10_000})
+    assert answer["method"] == "ml", answer
 
 
 @pytest.mark.parametrize("shutdown", ["fast", "immediate"])

@@ -23,6 +23,7 @@ BROKER_PATIENCE_SECONDS = 0.6
 
 # When the publisher began trying, if it has had no success since.
 _unpublished_since: float | None = None
+_has_tried = False
 
 
 def wake(delay_seconds: float = 0) -> None:
@@ -62,10 +63,13 @@ def _run() -> None:
 
 
 def _publish() -> None:
-    global _unpublished_since
-    _unpublished_since = _unpublished_since or time.monotonic()
+    global _unpublished_since, _has_tried
+    if _has_tried:  # the first try is slow for another reason: it imports the broker's client
+        _unpublished_since = _unpublished_since or time.monotonic()
+    _has_tried = True
     try:
         current_app.tasks[RUN_JOB].delay()
         _unpublished_since = None
     except Exception as error:  # kombu and redis raise many kinds
+        _unpublished_since = _unpublished_since or time.monotonic()
         logger.warning("Could not wake a worker: %s", error)
