@@ -110,7 +110,7 @@ def speed(api: Api) -> Iterator[str]:
 
 def replies(api: Api) -> Iterator[str]:
     """The held-out conversations with her replies, to be judged by a reader."""
-    for number, conversation in enumerate(_held_out("conversations-2")["conversations"]):
+    for number, conversation in enumerate(_held_out("conversations")["conversations"]):
         chat = Chat(api, f"talker-{number}")
         yield from (f"{line}\t{chat.say(line)['reply']['text']}" for line in conversation)
         yield ""

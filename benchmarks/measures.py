@@ -248,7 +248,7 @@ def soak(stack, options):
                 drive(load, web.url, site.key, 4)
             samples.append(resident_megabytes(web))
         resident, own = zip(*samples, strict=True)
-        yield "Resident MB at most", f"{max(resident):.0f}", "< 400"
+        yield "Resident MB at most", f"{max(resident):.0f}", "< 600"
         figure = ", ".join(f"{own[round(n * (len(own) - 1) / 4)]:.0f}" for n in range(5))
         yield f"Its MB not from files, through {options.soak_minutes:g} minutes", figure, "flat"
 

@@ -15,7 +15,7 @@ from contextlib import ExitStack, suppress
 from itertools import count
 from threading import Thread
 
-from benchmarks.stack import resident_megabytes
+from benchmarks.stack import ENCODER, resident_megabytes
 from benchmarks.stream import open_socket, text_frame
 from tests.rei.hands.cardroom import printed_file
 from tests.support.claude import Reply, StandIn
@@ -184,7 +184,7 @@ def main():
         for database, (url, broker) in shapes.items():
             with (
                 tempfile.TemporaryDirectory() as folder,
-                Deployment(folder, DATABASE_URL=url, REDIS_URL=broker, **keys) as site,
+                Deployment(folder, DATABASE_URL=url, REDIS_URL=broker, **keys, **ENCODER) as site,
             ):
                 scene = Scene(site, model, options)
                 if {"export", "erase"} & set(names):

@@ -1,5 +1,6 @@
 """Postgres, Redis, the model stand-in and the baseline, on loopback."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -9,6 +10,9 @@ from pathlib import Path
 from tests.support.claude import StandIn
 from tests.support.deployment import AGL, Deployment, Production
 from tests.support.servers import Postgres, Redis, eventually, free_port, is_listening
+
+# A prepared encoder's folder, for the servers to read with. Unset, they run without one.
+ENCODER = {"AGL_ENCODER_DIR": os.environ.get("AGL_ENCODER_DIR", "")}
 
 
 class Stack(ExitStack):
@@ -22,7 +26,7 @@ class Stack(ExitStack):
     @contextmanager
     def site(self, *, with_model=False, command=AGL):
         """A new installation with one game. Start its processes with `serve` and `worker`."""
-        env = {"DATABASE_URL": self.postgres.url(self.postgres.new_database())}
+        env = {"DATABASE_URL": self.postgres.url(self.postgres.new_database()), **ENCODER}
         if with_model:
             env |= {"AGL_ANTHROPIC_API_KEY": "test-key", "AGL_ANTHROPIC_BASE_URL": self.model.url}
         with (
@@ -61,6 +65,6 @@ def site_on_each_database():
         for name, url in {"SQLite": "", "Postgres": postgres.url()}.items():
             with (
                 tempfile.TemporaryDirectory() as folder,
-                Deployment(folder, DATABASE_URL=url) as site,
+                Deployment(folder, DATABASE_URL=url, **ENCODER) as site,
             ):
                 yield name, site
