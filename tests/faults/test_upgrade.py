@@ -8,7 +8,7 @@ import pytest
 from tests.releases.record import stored_answers
 from tests.releases.test_promises import contains
 from tests.support.deployment import Deployment, HttpApi
-from tests.support.samples import play_everything
+from tests.support.samples import play_as_in_the_first_release, play_everything
 from tests.support.servers import eventually
 
 pytestmark = pytest.mark.slow
@@ -47,14 +47,14 @@ def test_a_used_database_upgrades_with_jobs_pending(
         old.run("migrate")
         old.run("demo")
         api, worker = HttpApi(old.create_key(), old.serve().url), old.worker()
-        finished = play_everything(api, "p1")
+        finished = play_as_in_the_first_release(api, "p1")
         token = api.post("/api/v1/players/p1/token")["token"]
         first = HttpApi(token, api.url).post("/api/v1/emotion/analyze", event)
         eventually(lambda: api.get("/health")["oldest_job_age_seconds"] is None)
         answers = stored_answers(api, vars(finished))
         worker.kill()
         api.post("/cache/clear")
-        pending = play_everything(api, "p2")
+        pending = play_as_in_the_first_release(api, "p2")
         assert {api.get(path.format(pending))["refinement"]["status"] for path in LATE} == {
             "pending"
         }

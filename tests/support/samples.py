@@ -1,6 +1,6 @@
 """Ordinary input for each app, for tests and benchmarks that span them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from io import BytesIO
 
 import soundfile
@@ -60,25 +60,30 @@ class Footprint:
     message: str
     hand: str
     narration: str
-    memory: str
+    memory: str = ""
 
 
 def play_everything(api, player_id):
     """Leave a player's mark on each app, asking the model wherever it can be asked."""
+    footprint = play_as_in_the_first_release(api, player_id, "/api/v1/companion/events")
+    memory = api.post(f"/api/v1/companion/players/{player_id}/memories", {"text": WORDS})
+    return replace(footprint, memory=memory["id"])
+
+
+def play_as_in_the_first_release(api, player_id, event_route="/api/v1/emotion/analyze"):
     who = {"player_id": player_id}
-    ace = {"type": "game.ace", "text": WORDS, **who}
-    event = api.post("/api/v1/companion/events", ace)["event"]
+    answer = api.post(event_route, {"type": "game.ace", "text": WORDS, **who})
+    event = answer.get("event", answer)
     api.post(f"/api/v1/emotion/events/{event['id']}/feedback", {"correct": False, "comment": WORDS})
     api.put(f"/api/v1/emotion/players/{player_id}/profile", {"personality": "stoic"})
     line = {"text": f"Thank you so much for {WORDS}!", "wait_ms": 0, **who}
     message = api.post("/api/v1/companion/messages", line)
     api.post(f"/api/v1/companion/messages/{message['id']}/report", {"comment": WORDS})
-    memory = api.post(f"/api/v1/companion/players/{player_id}/memories", {"text": WORDS})
     api.put(f"/api/v1/rei/players/{player_id}/subscription", {"plan": "standard"})
     api.post(f"/api/v1/rei/players/{player_id}/credits", {"amount": 7, "reference": player_id})
     [hand] = api.post("/api/v1/rei/hands", HAND | who)["hands"]
     narration = api.post("/api/v1/rei/narrate", rei_context(tier="online", waitMs=0, **who))
-    return Footprint(event["id"], message["id"], hand["id"], narration["id"], memory["id"])
+    return Footprint(event["id"], message["id"], hand["id"], narration["id"])
 
 
 def silent_clip():
