@@ -33,6 +33,8 @@ MAX_TOKENS = 500
 MAX_REACTION_TOKENS = 150
 REACTION_STALE_AFTER = timedelta(seconds=30)
 MAX_REPLY_LENGTH = 600
+MAX_REACTION_LENGTH = 200
+MAX_FACTS = 4
 #: A job that had no queue is always run, so that a short wait still gets its labels.
 PROMPT_START = timedelta(seconds=2)
 
@@ -43,14 +45,16 @@ class ModelLine(BaseModel):
     ]
     emotion: Annotated[str, AnyCase] = Field(json_schema_extra={"enum": list(EMOTIONS)})
 
-    def check_emotion(self) -> None:
+    def check(self) -> None:
+        if "{" in self.reply:  # a small model may echo the schema, or a card's macros
+            raise InvalidReply("the line holds JSON or a placeholder")
         if self.emotion not in EMOTIONS:
             raise InvalidReply("the emotion is not one of those offered")
 
 
 class ModelReply(ModelLine):
     labels: Labels
-    facts: list[ModelFact] = []
+    facts: list[ModelFact] = Field([], json_schema_extra={"maxItems": MAX_FACTS})
 
 
 REPLY_SCHEMA = ModelReply.model_json_schema()
@@ -88,7 +92,7 @@ class WriteReply(ModelTask[UnansweredTurn]):
 
     def check(self, job: Job, document: Any) -> dict[str, Any]:
         written = ModelReply.model_validate(document)
-        written.check_emotion()
+        written.check()
         if care := job.payload.get("context", {}).get("care"):
             written.emotion = fitting_emotion(written.emotion, Care(care))
         return written.model_dump(mode="json")
@@ -133,6 +137,10 @@ class BigMoment(NamedTuple):
     persona: Persona
 
 
+class ReactionLine(ModelLine):
+    reply: str = Field(json_schema_extra={"maxLength": MAX_REACTION_LENGTH})
+
+
 class WriteReaction(ModelTask[BigMoment]):
     name = "companion.reaction"
     feature = Feature.COMPANION
@@ -143,7 +151,7 @@ class WriteReaction(ModelTask[BigMoment]):
             cached_prefix=prompt.character,
             system=prompt.instructions,
             messages=[ChatMessage(role="user", content=prompt.conversation)],
-            reply_schema=ModelLine.model_json_schema(),
+            reply_schema=ReactionLine.model_json_schema(),
             max_tokens=MAX_REACTION_TOKENS,
         )
         return ModelRequest(question, "reaction", moment.reaction.conversation.player_id)
@@ -153,7 +161,7 @@ class WriteReaction(ModelTask[BigMoment]):
 
     def check(self, job: Job, document: Any) -> dict[str, Any]:
         written = ModelLine.model_validate(document)
-        written.check_emotion()
+        written.check()
         return written.model_dump()
 
     def apply(self, job: Job, reply: Any) -> list[Replacement]:
@@ -165,7 +173,9 @@ class WriteReaction(ModelTask[BigMoment]):
 
 
 class ModelSummary(BaseModel):
-    summary: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+    summary: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)] = Field(
+        json_schema_extra={"maxLength": SUMMARY_SIZE}
+    )
 
 
 class WriteSummary(ModelTask[Conversation]):

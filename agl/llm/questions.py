@@ -26,7 +26,8 @@ class Question(BaseModel):
     cached_prefix: str = ""
     system: str
     messages: list[ChatMessage]
-    #: A JSON Schema, usually `Reply.model_json_schema()`. The service does not enforce bounds.
+    #: A JSON Schema, usually `Reply.model_json_schema()`. Give its texts and lists bounds.
+    #: Claude takes them as hints, and a local server enforces them.
     reply_schema: dict[str, Any]
     max_tokens: int = 256
     model: str = Field(default_factory=lambda: settings.AGL_FAST_MODEL)

@@ -28,9 +28,13 @@ SAMPLE_LINES = 12
 SCHEMA_KEY = re.compile(r"[a-z0-9_.]{1,64}")
 SLOT = re.compile(r"\{+[^{}]*\}+")
 SHELVES = (ANY_STAGE, "cold", "fond")
+LINE_SCHEMA = {"type": "string", "maxLength": MAX_LINE_LENGTH}
 SHELVES_SCHEMA = {
     "type": "object",
-    "properties": {name: {"type": "array", "items": {"type": "string"}} for name in SHELVES},
+    "properties": {
+        name: {"type": "array", "items": LINE_SCHEMA, "maxItems": 4 if name == ANY_STAGE else 1}
+        for name in SHELVES
+    },
     "required": list(SHELVES),
 }
 

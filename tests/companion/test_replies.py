@@ -64,6 +64,7 @@ def test_no_call_begins_once_the_wait_has_run_out(chat, claude, run_jobs):
         (Reply(status=401), "provider"),
         (Reply("not JSON"), "invalid_reply"),
         (written(" "), "invalid_reply"),
+        (written("{{remark}}"), "invalid_reply"),
         (written(emotion="smug"), "invalid_reply"),
     ],
 )

@@ -42,6 +42,7 @@ def test_an_openai_model_goes_through_the_same_ledger(server, ask, api):
         list(schema["properties"]),
         False,
     )
+    assert schema["properties"]["explanation"]["maxLength"] == 300
 
 
 def test_only_its_own_key_is_sent(server, ask, settings, monkeypatch):

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 PREFIX = "openai/"
 OUTCOMES = {"length": Outcome.TRUNCATED, "content_filter": Outcome.REFUSED}
+# For a text with no bound of its own, in which a small model may run on until it is cut short.
+DEFAULT_TEXT_LENGTH = 300
 # A reasoning model's thoughts, on a server that leaves them in the reply.
 THOUGHTS = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
 
@@ -102,6 +104,8 @@ def _strict(schema: dict[str, Any]) -> dict[str, Any]:
         strict["items"] = _strict(strict["items"])
     if "anyOf" in strict:
         strict["anyOf"] = [_strict(each) for each in strict["anyOf"]]
+    if strict.get("type") == "string" and "enum" not in strict:
+        strict.setdefault("maxLength", DEFAULT_TEXT_LENGTH)
     if "properties" in strict:
         strict |= {"required": list(strict["properties"]), "additionalProperties": False}
     return strict

@@ -17,13 +17,14 @@ from companion.domain.memory.grammar import Parser, fold
 from companion.domain.memory.lexicon import PLAYER
 
 _ATTRIBUTES = [attribute.value for attribute in Attribute]
+_MAX_NAME_LENGTH = 30
 
 
 class ModelFact(BaseModel):
-    about: str = PLAYER
+    about: str = Field(PLAYER, json_schema_extra={"maxLength": _MAX_NAME_LENGTH})
     attribute: Annotated[str, AnyCase] = Field("other", json_schema_extra={"enum": [*_ATTRIBUTES]})
-    value: str = ""
-    category: str = ""
+    value: str = Field("", json_schema_extra={"maxLength": MAX_VALUE_LENGTH})
+    category: str = Field("", json_schema_extra={"maxLength": _MAX_NAME_LENGTH})
 
 
 def grounded_facts(found: Iterable[ModelFact], line: str, parser: Parser) -> list[Fact]:
