@@ -23,6 +23,8 @@ def stored_answers(api, marks):
         f"/api/v1/rei/hands/{marks['hand']}",
         f"/api/v1/rei/hands/{marks['hand']}/tape?hero=1",
     ]
+    if marks.get("memory"):  # release 0.1 had none
+        paths.append(f"/api/v1/companion/players/{PLAYER}/memories")
     return {path: api.get(path) for path in paths}
 
 

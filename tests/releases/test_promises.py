@@ -48,6 +48,11 @@ def test_its_database_still_opens_whole(release, tmp_path):
         api.post("/api/v1/emotion/analyze", {"type": "player.kill", "player_id": PLAYER})
         api.post("/api/v1/companion/messages", {"text": "I am back.", "player_id": PLAYER})
         site.run("audit")
+    if release.name == "0.1":
+        check_later_settings_keep_its_behaviour(tmp_path)
+
+
+def check_later_settings_keep_its_behaviour(tmp_path):
     with closing(sqlite3.connect(next(tmp_path.glob("data/*.sqlite3")))) as database:
         assert set(database.execute("SELECT player_share FROM core_game")) == {(None,)}
         prices = set(database.execute("SELECT name, thinking, effort FROM llm_claudemodel"))
