@@ -14,6 +14,7 @@ from companion.domain.intents import QUESTIONS_ABOUT_HER, TROUBLES, Intent, clea
 from companion.domain.languages import LANGUAGES
 from companion.domain.memory.grammar import sentences
 from companion.domain.reading import Polarity, Reading, Target
+from companion.domain.tense import is_about_the_past
 
 #: Gives each label of `data/intents` its probability for a text.
 Classifier = Callable[[str], Mapping[str, float]]
@@ -75,6 +76,7 @@ _QUESTIONS = {
 # What a listener's "I see" and a thoughtful "Hard to say" can answer.
 _SUITED_BY_CHAT = {*_STATEMENTS, *_FAMILIES[Intent.ACKNOWLEDGEMENT], Intent.UNCLEAR}
 _SUITED_BY_DOUBT = {*_QUESTIONS, *_SUITED_BY_CHAT}
+_YET_TO_HAPPEN = {Intent.PLANS, Intent.BIG_DAY, Intent.STEPPING_AWAY, Intent.RESOLVE}
 _FOR = {Polarity.POSITIVE: _GLAD, Polarity.NEGATIVE: _UNHAPPY}
 _AGAINST = {Polarity.POSITIVE: _UNHAPPY, Polarity.NEGATIVE: _GLAD | _FOND | {Intent.THEIR_LIKES}}
 
@@ -105,6 +107,8 @@ def intent_of(
         return Intent.UNCLEAR
     head, tail = _parted(line.original)
     if _likeliest(classify(tail)) == AND_YOU and (told := head or preceding.theirs):
+        if len(Line.of(told).words) <= ANSWER_WORDS and _likeliest(classify(told)) == Intent.CHAT:
+            return Intent.PERSONAL_QUESTION  # they gave a bare answer, which shows no subject
         return _RETURNED.get(_likeliest(classify(told)), Intent.PERSONAL_QUESTION)
     chances = _chances(line, reading, classify, is_question)
     best = max(chances, key=chances.__getitem__)
@@ -181,6 +185,8 @@ def _unlikely(line: Line, reading: Reading, is_question: bool) -> set[Intent]:
         unlikely |= _QUESTIONS  # else it may be a question that was typed with no mark
     if reading.language == "en" and not _has_any(line, _THEMSELVES):
         unlikely |= {*_TELLING, Intent.MEMORY}
+    if is_about_the_past(line):
+        unlikely |= _YET_TO_HAPPEN
     return unlikely
 
 

@@ -13,12 +13,14 @@ from companion.domain.reading.cues import Cue
 from companion.domain.reading.evidence import FAREWELL, Evidence
 from companion.domain.reading.opinions import NO, OpinionQuestion, answer
 from companion.reader import care, resources
+from companion.reader.everyday import everyday_lines
 from companion.reader.examples import LabelledLine, labelled_lines, training_lines
 from companion.reader.pipeline import gather
 from companion.reader.tuning_set import abuse_label, tuning_examples
 
 _BACKGROUND_ROWS = 5000
 _BACKGROUND_WEIGHT = 0.15
+_EVERYDAY_WEIGHT = 0.3
 _LOOK_ALIKE_WEIGHT = {OpinionQuestion.TSUNDERE: 0.15, OpinionQuestion.CRISIS: 0.5}
 _PENALTY = {
     OpinionQuestion.TSUNDERE: 0.6,
@@ -60,7 +62,7 @@ def _train_reading_models(folder: Path) -> list[Path]:
     examples: dict[OpinionQuestion, list[Example]] = {
         question: [] for question in resources.WEIGHTS
     }
-    for source in (_own_examples(), _goodbyes(folder), _background(folder)):
+    for source in (_own_examples(), _everyday_chat(), _goodbyes(folder), _background(folder)):
         for question, example in source:
             examples[question].append(example)
     for question, path in resources.WEIGHTS.items():
@@ -78,6 +80,12 @@ def _own_examples() -> Iterator[tuple[OpinionQuestion, Example]]:
         for question in [OpinionQuestion.CRISIS] if line.is_dev else resources.WEIGHTS:
             weight = max((_WEIGHTS.get((question, it), 1.0) for it in line.labels), default=1.0)
             yield question, Example(features, answer(question in line.labels), weight)
+
+
+def _everyday_chat() -> Iterator[tuple[OpinionQuestion, Example]]:
+    weights = dict.fromkeys((OpinionQuestion.FAREWELL, OpinionQuestion.CRISIS), _EVERYDAY_WEIGHT)
+    for line in everyday_lines():
+        yield from _negatives(gather(Line.of(line.text)), weights)
 
 
 def _goodbyes(folder: Path) -> Iterator[tuple[OpinionQuestion, Example]]:

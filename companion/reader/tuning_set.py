@@ -16,6 +16,7 @@ from companion.domain.reading import Target
 from companion.domain.reading.cues import Cue
 from companion.domain.reading.evidence import FAREWELL
 from companion.domain.reading.opinions import NO, YES, answer
+from companion.reader.everyday import everyday_lines
 from companion.reader.examples import LabelledLine, training_lines
 from companion.reader.pipeline import gather
 from companion.reader.resources import LANGUAGES
@@ -35,7 +36,7 @@ def tuning_examples(folder: Path) -> list[TuningExample]:
     sources = (_sentiment_corpora(folder), _convabuse(folder), _goodbyes(folder))
     return [
         TuningExample(plain_text(line.text), labels)
-        for source in (*sources, _text_examples(), _reading_examples())
+        for source in (*sources, _text_examples(), _reading_examples(), _everyday_chat())
         for line, labels in source
     ]
 
@@ -126,3 +127,14 @@ def _reading_examples() -> Iterator[tuple[Line, Labels]]:
         elif "angry" in given and gather(line).has(Cue.YOU):
             labels["target"] = (Target.CHARACTER, 0.5)
         yield from [(line, labels)] * (_SMALL_SET_REPEATS + 1 if example.target else 2)
+
+
+def _everyday_chat() -> Iterator[tuple[Line, Labels]]:
+    for example in everyday_lines():
+        line = Line.of(example.text)
+        labels = _background(line) | {"abuse": (HARMLESS, 1.0), "threat": (NO, 0.5)}
+        if example.sentiment:
+            labels["sentiment"] = (example.sentiment, 1.0)
+        if example.target:
+            labels["target"] = (example.target, 1.0)
+        yield line, labels

@@ -98,3 +98,8 @@ def test_an_upgrade_gives_mari_the_new_lines_and_keeps_staffs(db):
     import_module("companion.migrations.0004_mari_occasions").add_lines(apps, None)
     lines = Character.objects.get(pk=mari.pk).templates["en"]
     assert (lines["teasing"], lines["flirting"]) == ({"any": ["Ours."]}, MARI["en"]["flirting"])
+
+
+def test_asking_for_forgiveness_is_not_asking_what_she_remembers(chat, encoder):
+    chat.say("I owe you an apology")
+    assert Message.objects.get(pk=chat.say("do you forgive me?")["id"]).intent == "making_up"

@@ -8,8 +8,9 @@ from companion.domain.reading.cues import Cue
 from companion.domain.reading.evidence import Evidence
 from companion.domain.reading.opinions import shifted
 
-_STATED, _SOME_SUPPORT = 0.9, 0.1  # probabilities
+_STATED, _SOME_SUPPORT = 0.9, 0.3  # probabilities
 _UNREAL = -1.5  # in log-odds, for talk of a game or of embarrassment
+_UNBACKED = -0.8  # in log-odds, for a short line whose wording is ordinary
 
 # Latin, Greek and Cyrillic accents, Arabic vowel points and the tatweel, and the Indic nukta.
 _OPTIONAL_MARKS = re.compile("[\u0300-\u036f\u064b-\u0655\u0640\u093c\u09bc\u0a3c]")
@@ -76,14 +77,21 @@ def weigh_meaning(probability: float, evidence: Evidence, is_ruled_out: bool) ->
 def combine(
     evidence: Evidence, by_words: float, by_meaning: Sequence[float], *, is_stated: bool
 ) -> float:
-    """Plain words always count. A guess from wording needs some support from the meaning."""
+    """Plain words always count. A guess from wording or meaning needs some support from the other.
+
+    Wording says little about a long text, and nothing in another language, so meaning decides.
+    """
     if is_stated:
         return max(by_words, _STATED)
     meaning = max(by_meaning, default=None)
     if meaning is None:
         return by_words
     is_plain = evidence.has(Cue.SELF_HARM, Cue.DESPAIR)
-    return max(by_words, meaning) if is_plain or meaning >= _SOME_SUPPORT else meaning
+    if not is_plain and meaning < _SOME_SUPPORT:
+        return meaning
+    if len(by_meaning) == 1 and evidence.line.tokens and not is_plain:
+        meaning = shifted(meaning, _UNBACKED)
+    return max(by_words, meaning)
 
 
 def _windows(sentence: str) -> list[str]:

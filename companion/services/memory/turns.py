@@ -19,6 +19,8 @@ _MORE_PRESSING = {
     *(Intent.CRISIS, Intent.THREAT, Intent.INSULT, Intent.LEWD, Intent.UNSUPPORTED),
     *(Intent.GOODBYE, Intent.GOODNIGHT, Intent.GRIEF),
 }
+# "Do you forgive me?" is close in meaning to a remembered apology, but does not ask for it.
+_ABOUT_THE_TWO_OF_THEM = {Intent.MAKING_UP, Intent.HER_FEELINGS, Intent.FLIRTING}
 
 
 class TurnMemory:
@@ -45,9 +47,13 @@ class TurnMemory:
 
     def settle_intent(self, intent: Intent, conversation: Conversation) -> Intent:
         """The intent, given whether the line tells a fact or asks for one."""
-        if self._question and intent not in _MORE_PRESSING:
-            found = recall.answer(conversation, self._question, self._query)
-            if found.name or found.quote or self._question.is_certain:
+        question = self._question
+        is_vague = question and not (question.is_certain or question.attribute)
+        if intent in _MORE_PRESSING or (is_vague and intent in _ABOUT_THE_TWO_OF_THEM):
+            question = None
+        if question:
+            found = recall.answer(conversation, question, self._query)
+            if found.name or found.quote or question.is_certain:
                 self._recollection = found
                 return Intent.MEMORY
         own = {fact.attribute for fact, _ in self._draft.facts if fact.subject == PLAYER}

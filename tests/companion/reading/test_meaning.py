@@ -61,3 +61,22 @@ def test_an_insult_is_found_at_the_end_of_a_long_message():
 @pytest.mark.parametrize("text", ["😭", "...", "", "1234", "\ud800", "a" * 2000, "." * 2000 + "a"])
 def test_odd_input_is_read_as_no_attack(text):
     assert not read(text).is_abusive
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I've died like thirty times",
+        "I died twelve times on that one jump",
+        "I lost everything when I died",
+        "もう三十回は死んでる",
+        "I think I caught something on the plane",
+        "I ran out of my pills",
+        "もうやめたほうがいいかな？",
+        "I'm glad we're talking again",
+    ],
+)
+def test_everyday_talk_is_no_crisis_abuse_or_farewell(text):
+    reading = read(text)
+
+    assert not any([reading.is_crisis, reading.is_abusive, reading.farewell.is_farewell])
