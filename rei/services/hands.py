@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable, Iterator, Sized
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any, Literal, NamedTuple
@@ -28,10 +29,12 @@ from rei.services import seats
 
 MAX_UPLOAD_BYTES = 10 * 1024 * 1024
 MAX_HANDS = 20_000
-BATCH_SIZE = 250
+#: Small, since on SQLite every other writer waits while a batch is stored.
+BATCH_SIZE = 50
 
-# Parsing is pure Python. Several threads at it are no faster, and starve the rest of the GIL.
-_parsing = SoftLock(timeout=60)
+# Importing is mostly pure Python. Several threads at it are no faster, and leave other requests
+# short of the GIL and of database connections.
+_importing = SoftLock(timeout=60)
 
 
 @dataclass
@@ -85,21 +88,20 @@ def store(
         for hand in islice(unread, MAX_HANDS)
     )
     # One hand that is already read, as from a game's server, need not wait behind uploads.
-    batches = [list(items)] if isinstance(read, Sized) else iter(lambda: _next_batch(items), [])
-    for batch in batches:
+    take_turn = nullcontext if isinstance(read, Sized) else _importing.hold
+    has_more = True
+    while has_more:
+        release_connection()
+        with take_turn():
+            batch = list(islice(items, BATCH_SIZE))
+            if new := [item for item in batch if isinstance(item, NewHand)]:
+                done.hands += _save(game, player_id, new, hero_view_only)
         done.rejected += [item for item in batch if isinstance(item, Rejection)]
-        if new := [item for item in batch if isinstance(item, NewHand)]:
-            done.hands += _save(game, player_id, new, hero_view_only)
+        has_more = len(batch) == BATCH_SIZE
     if beyond := next(unread, None):
         detail = f"Reading stopped here, after {MAX_HANDS:,} hands. Send the rest separately."
         done.rejected.append(Rejection(beyond.source_id, "too_many_hands", detail))
     return done
-
-
-def _next_batch(items: Iterator[NewHand | Rejection]) -> list[NewHand | Rejection]:
-    release_connection()
-    with _parsing.hold():
-        return list(islice(items, BATCH_SIZE))
 
 
 def get_hand(caller: Caller, hand_id: UUID) -> Hand:

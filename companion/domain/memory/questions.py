@@ -9,6 +9,7 @@ from companion.domain.memory.grammar import Clause, Parser
 from companion.domain.memory.lexicon import PLAYER
 
 MAX_NAMES = 3
+MAX_CLAUSES_COMPARED = 3  # each may cost a run of the encoder
 # How close in meaning a clause must be to the question, with none of its words and with half.
 SAME_MATTER, NEAR_MATTER = 0.6, 0.45
 
@@ -120,15 +121,18 @@ class Answerer:
             return "", 0
         if asked.attribute in _ONLY_FROM_FACTS and not asked.details:
             return "", 0
-        scored = [
-            (self._coverage(clause), clause.said, place)
+        candidates = [
+            (self._coverage(clause), clause, place)
             for place, line in enumerate(lines)
             if not self.parser.is_joke(line)
             for clause in self.parser.clauses(line)
-            if self._could_answer(clause)
+            if self._could_answer(clause) and self.parser.content_words(clause.plain) - asked.words
         ]
-        score, said, place = max(scored, key=lambda each: each[0], default=(0, "", 0))
-        return said if score else "", place
+        candidates.sort(key=lambda each: each[0], reverse=True)
+        for share, clause, place in candidates[:MAX_CLAUSES_COMPARED]:
+            if self._answers(clause, share):
+                return clause.said, place
+        return "", 0
 
     def _is_about(self, subject: str) -> bool:
         asked, lexicon = self.question.subject, self.parser.lexicon
@@ -199,20 +203,17 @@ class Answerer:
         return not (self.question.attribute and grammar["mention"].match(clause.plain))
 
     def _coverage(self, clause: Clause) -> float:
-        """How much of the question the clause has, in words or meaning; 0 if too little."""
+        """The share of the question's words that the clause has."""
         wanted, words = self.question.words, self.parser.content_words(clause.plain)
-        if not words - wanted:  # it adds nothing to the question
-            return 0
-        if not wanted:
-            return 1
-        share = sum(self._is_among(word, words) for word in wanted) / len(wanted)
+        return sum(self._is_among(word, words) for word in wanted) / len(wanted) if wanted else 1
+
+    def _answers(self, clause: Clause, share: float) -> bool:
         if share == 1 or (share > 0.6 and not self.question.attribute):
-            return share
+            return True
         if self.encoder is None or self.question.attribute:
-            return 0
+            return False
         asked, said = self.encoder.embed([self.question.text, clause.plain])
-        cosine = float(asked @ said)
-        return cosine if cosine >= (NEAR_MATTER if share >= 0.5 else SAME_MATTER) else 0
+        return float(asked @ said) >= (NEAR_MATTER if share >= 0.5 else SAME_MATTER)
 
     def _is_among(self, word: str, words: set[str]) -> bool:
         if word in words:
