@@ -25,6 +25,8 @@ from agl.site.server.connections import (
 SHUTDOWN_SECONDS = 15
 #: A frame past the API's limit gets a 413. Past this one it is not read, and the socket closes.
 MAX_FRAME_BYTES = 1024 * 1024
+#: Beside a busy thread, a request waits this long after each query. Python's default is 5 ms.
+GIL_TURN_SECONDS = 0.001
 
 
 def serve(listener: socket.socket, host_name: str, workers: int) -> None:
@@ -71,6 +73,7 @@ def _stop(children: list[BaseProcess]) -> None:
 def _serve_here(listener: socket.socket, host_name: str, workers: int) -> None:
     if parent := multiprocessing.parent_process():
         threading.Thread(target=_exit_with, args=[parent], daemon=True).start()
+    sys.setswitchinterval(GIL_TURN_SECONDS)
     settings.ALLOWED_HOSTS.append(host_name)
     config = uvicorn.Config(
         "agl.site.asgi:application",
