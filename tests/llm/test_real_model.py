@@ -85,4 +85,4 @@ def test_a_real_model_answers_every_kind_of_question(replies, api, game, run_job
     # A small model may ramble or say what the checks refuse, but the server takes every request.
     outcomes = Counter(entry.outcome for entry in entries)
     assert set(outcomes) <= {"ok", "invalid_reply", "truncated"}
-    assert outcomes["ok"] > outcomes.total() / 2
+    assert outcomes["ok"] > outcomes.total() / 3

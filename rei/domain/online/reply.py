@@ -30,6 +30,11 @@ def _tag(value: Any) -> Any:
     return StatusTag.WAITING_OPPONENT if tag == "WAIT" else tag
 
 
+def _share_or_none(value: Any) -> Any:
+    """Local servers do not enforce a number's bounds, and a line can do without its confidence."""
+    return None if isinstance(value, int | float) and not 0 <= value <= 1 else value
+
+
 _Text = Annotated[str, AfterValidator(printable)]
 
 
@@ -40,7 +45,7 @@ class LineReply(BaseModel):
     key_line: _Text
     details: list[_Text] = []
     highlights: list[str] = []
-    confidence: float | None = Field(None, ge=0, le=1, strict=True)
+    confidence: Annotated[float | None, Field(strict=True), BeforeValidator(_share_or_none)] = None
 
 
 class DeepReply(LineReply):
