@@ -107,9 +107,10 @@ def intent_of(
         return Intent.UNCLEAR
     head, tail = _parted(line.original)
     if _likeliest(classify(tail)) == AND_YOU and (told := head or preceding.theirs):
-        if len(Line.of(told).words) <= ANSWER_WORDS and _likeliest(classify(told)) == Intent.CHAT:
+        label = _likeliest(classify(told))
+        if label == Intent.CHAT and len(Line.of(told).words) <= ANSWER_WORDS:
             return Intent.PERSONAL_QUESTION  # they gave a bare answer, which shows no subject
-        return _RETURNED.get(_likeliest(classify(told)), Intent.PERSONAL_QUESTION)
+        return _RETURNED.get(label, Intent.PERSONAL_QUESTION)
     chances = _chances(line, reading, classify, is_question)
     best = max(chances, key=chances.__getitem__)
     was_asked = any(mark in preceding.hers for mark in "?？")

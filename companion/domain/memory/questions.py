@@ -122,11 +122,13 @@ class Answerer:
         if asked.attribute in _ONLY_FROM_FACTS and not asked.details:
             return "", 0
         candidates = [
-            (self._coverage(clause), clause, place)
+            (self._coverage(words), clause, place)
             for place, line in enumerate(lines)
             if not self.parser.is_joke(line)
             for clause in self.parser.clauses(line)
-            if self._could_answer(clause) and self.parser.content_words(clause.plain) - asked.words
+            if self._could_answer(clause)
+            # A clause with only the question's words adds nothing to it.
+            and (words := self.parser.content_words(clause.plain)) - asked.words
         ]
         candidates.sort(key=lambda each: each[0], reverse=True)
         for share, clause, place in candidates[:MAX_CLAUSES_COMPARED]:
@@ -202,9 +204,9 @@ class Answerer:
             return any(map(self._is_about, about))
         return not (self.question.attribute and grammar["mention"].match(clause.plain))
 
-    def _coverage(self, clause: Clause) -> float:
-        """The share of the question's words that the clause has."""
-        wanted, words = self.question.words, self.parser.content_words(clause.plain)
+    def _coverage(self, words: set[str]) -> float:
+        """The share of the question's words that are among these."""
+        wanted = self.question.words
         return sum(self._is_among(word, words) for word in wanted) / len(wanted) if wanted else 1
 
     def _answers(self, clause: Clause, share: float) -> bool:

@@ -86,10 +86,11 @@ def combine(
     meaning = max(by_meaning, default=None)
     if meaning is None:
         return by_words
-    is_plain = evidence.has(Cue.SELF_HARM, Cue.DESPAIR)
-    if not is_plain and meaning < _SOME_SUPPORT:
+    if evidence.has(Cue.SELF_HARM, Cue.DESPAIR):
+        return max(by_words, meaning)
+    if meaning < _SOME_SUPPORT:
         return meaning
-    if len(by_meaning) == 1 and evidence.line.tokens and not is_plain:
+    if len(by_meaning) == 1 and evidence.line.tokens:
         meaning = shifted(meaning, _UNBACKED)
     return max(by_words, meaning)
 

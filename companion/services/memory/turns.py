@@ -49,9 +49,8 @@ class TurnMemory:
         """The intent, given whether the line tells a fact or asks for one."""
         question = self._question
         is_vague = question and not (question.is_certain or question.attribute)
-        if intent in _MORE_PRESSING or (is_vague and intent in _ABOUT_THE_TWO_OF_THEM):
-            question = None
-        if question:
+        intent_stands = intent in _MORE_PRESSING or (is_vague and intent in _ABOUT_THE_TWO_OF_THEM)
+        if question and not intent_stands:
             found = recall.answer(conversation, question, self._query)
             if found.name or found.quote or question.is_certain:
                 self._recollection = found
