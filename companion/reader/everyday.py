@@ -1,6 +1,6 @@
 """The intents' example lines, as ordinary chat for the readings to learn from.
 
-The corpora have few short lines said to a friend, and without these "poor you" reads as abuse.
+The corpora have few short lines said to a friend, so more of them would read as abuse.
 """
 
 from collections.abc import Iterator

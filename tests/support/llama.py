@@ -24,7 +24,7 @@ def llama_server(log, model=MODEL):
     """Gives the server's address."""
     port = free_port()
     options = ["--host", "127.0.0.1", "--port", str(port), "--ctx-size", "8192"]
-    # Half-precision attention is ten times slower on a build without vector instructions.
+    # Half-precision attention is slow on a build without vector instructions.
     options += ["--flash-attn", "off", "--cache-type-k", "f32", "--cache-type-v", "f32"]
     command = ["llama-server", "--model", converted(model), "--seed", "1", *options]
     with log.open("w") as output, subprocess.Popen(command, stdout=output, stderr=output) as server:
