@@ -4,11 +4,13 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import Future
+from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 from django.db import InterfaceError, OperationalError
 
 from agl.core.database import release_connection
+from agl.core.interleaving import pause
 from agl.core.locks import SoftLock
 
 Key = TypeVar("Key", bound=Hashable)
@@ -19,16 +21,24 @@ Row = TypeVar("Row")
 PATIENCE_SECONDS = 0.05
 
 
+@dataclass
+class Group(Generic[Item, Row]):
+    items: list[Item] = field(default_factory=list)
+    rows: Future[list[Row]] = field(default_factory=Future)
+    #: Taken, and never released, by the member that does the writing.
+    writer: threading.Lock = field(default_factory=threading.Lock)
+
+
 class GroupCommit(Generic[Key, Item, Row]):
     """Wraps a function that commits a list of items or none of them, and returns their rows.
 
     A lone caller writes at once. No caller returns before its own items are committed.
-    Call it outside any transaction, since another thread may do the writing.
+    Call it outside any transaction, since another request may do the writing.
     """
 
     def __init__(self, write: Callable[[Key, Sequence[Item]], list[Row]]) -> None:
         self._write = write
-        self._gathering: dict[Key, tuple[list[Item], Future[list[Row]]]] = {}
+        self._gathering: dict[Key, Group[Item, Row]] = defaultdict(Group)
         self._writing: dict[Key, SoftLock] = defaultdict(lambda: SoftLock(PATIENCE_SECONDS))
         self._lock = threading.Lock()
 
@@ -37,23 +47,25 @@ class GroupCommit(Generic[Key, Item, Row]):
             return []
         release_connection()  # or the waiters could hold all that the writer might use
         with self._lock:
-            group, rows = self._gathering.setdefault(key, ([], Future()))
-            start, writing = len(group), self._writing[key]
-            group.extend(items)
-        if start == 0:
+            group, writing = self._gathering[key], self._writing[key]
+            start = len(group.items)
+            group.items.extend(items)
+        pause()
+        if group.writer.acquire(blocking=False):
             with writing.hold():
                 self._write_group(key)
         try:
-            return rows.result()[start : start + len(items)]
+            return group.rows.result()[start : start + len(items)]
         except Exception as error:
-            if len(group) == len(items) or isinstance(error, InterfaceError | OperationalError):
+            is_alone = len(group.items) == len(items)
+            if is_alone or isinstance(error, InterfaceError | OperationalError):
                 raise
             return self._write(key, items)  # so that only the caller at fault fails
 
     def _write_group(self, key: Key) -> None:
         with self._lock:
-            group, rows = self._gathering.pop(key)
+            group = self._gathering.pop(key)
         try:
-            rows.set_result(self._write(key, group))
+            group.rows.set_result(self._write(key, group.items))
         except BaseException as error:
-            rows.set_exception(error)
+            group.rows.set_exception(error)

@@ -16,7 +16,10 @@ class Among(Lookup[Any]):
 
     def as_postgresql(self, compiler: Any, connection: Any) -> tuple[str, tuple[Any, ...]]:
         column, params = self.process_lhs(compiler, connection)
-        return f"{column} = ANY(%s)", (*params, list(self.rhs))
+        # A subquery, since for a long array in plain sight Postgres would scan the whole table.
+        kind = self.lhs.output_field.cast_db_type(connection)
+        array = f"ARRAY(SELECT json_array_elements_text(%s)::{kind})"
+        return f"{column} = ANY({array})", (*params, json.dumps(list(self.rhs)))
 
     def as_sqlite(self, compiler: Any, connection: Any) -> tuple[str, tuple[Any, ...]]:
         column, params = self.process_lhs(compiler, connection)

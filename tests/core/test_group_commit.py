@@ -5,7 +5,7 @@ import pytest
 from django.db import OperationalError
 
 from agl.core import group_commit
-from agl.core.group_commit import GroupCommit
+from agl.core.group_commit import Group, GroupCommit
 from tests.support.servers import eventually
 
 
@@ -26,7 +26,7 @@ class Writer:
 
     def gathered(self, threads, numbers):
         calls = [threads.submit(self.commit, "arena", [number]) for number in numbers]
-        eventually(lambda: len(self.commit._gathering.get("arena", [[]])[0]) == len(numbers))
+        eventually(lambda: len(self.commit._gathering.get("arena", Group()).items) == len(numbers))
         self.let_go.set()
         return calls
 

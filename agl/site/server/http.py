@@ -10,6 +10,7 @@ import threading
 from collections.abc import Iterable
 from concurrent.futures import Future
 from contextlib import closing
+from functools import partial
 from io import SEEK_END, BytesIO
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any, cast
@@ -20,7 +21,7 @@ from django.core.exceptions import RequestDataTooBig
 from django.http import HttpResponse, HttpResponseBase
 
 from agl.core.api.errors import refusal
-from agl.core.api.threads import run_in_thread, share_of_threads
+from agl.core.api.threads import run_in_thread, share_of_threads, thread_shared_by
 from agl.core.keys import secret_in
 
 Scope = dict[str, Any]
@@ -34,6 +35,7 @@ SLOWEST_BYTES_A_SECOND = 10_000
 REQUEST_BYTES_IN_MEMORY = 128 * 1024
 RESPONSE_BYTES_IN_MEMORY = 2 * 1024 * 1024
 CHUNK_BYTES = 64 * 1024
+SINGLE_EVENT_PATH = "/api/v1/emotion/analyze"
 
 
 class ClientGone(Exception):
@@ -77,8 +79,9 @@ class Exchange:
         self._sending: Future[None] | None = None
 
     async def run(self, application: WSGIApplication, environ: WSGIEnvironment) -> None:
+        run = thread_shared_by(secret_in(environ)).run if _is_brief(environ) else run_in_thread
         try:
-            await run_in_thread(self._write_answer, application, environ)
+            await run(partial(self._write_answer, application, environ))
             self._is_written = True
             await (asyncio.wrap_future(self._sending) if self._sending else self._send_answer())
         finally:
@@ -117,6 +120,14 @@ class Exchange:
             await self._send({"type": "http.response.body", "body": chunk, "more_body": has_more})
             if has_more:
                 await asyncio.sleep(0 if chunk else 0.02)
+
+
+def _is_brief(environ: WSGIEnvironment) -> bool:
+    """Whether it is a single event with no `wait_ms`, however that is spelt or encoded."""
+    body = environ["wsgi.input"]
+    if environ["PATH_INFO"] != SINGLE_EVENT_PATH or type(body) is not BytesIO:
+        return False
+    return b"wait" not in body.getvalue().replace(b"\0", b"").lower()
 
 
 def environ_of(scope: Scope) -> WSGIEnvironment:
