@@ -16,6 +16,8 @@ class Among(Lookup[Any]):
 
     def as_postgresql(self, compiler: Any, connection: Any) -> tuple[str, tuple[Any, ...]]:
         column, params = self.process_lhs(compiler, connection)
+        if len(self.rhs) == 1:
+            return f"{column} = %s", (*params, *self.rhs)
         # A subquery, since for a long array in plain sight Postgres would scan the whole table.
         kind = self.lhs.output_field.cast_db_type(connection)
         array = f"ARRAY(SELECT json_array_elements_text(%s)::{kind})"

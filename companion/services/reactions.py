@@ -47,7 +47,7 @@ def react(
     )
     conversation.game = game
     may_move_affection = game.tokens_move_affection or not sent.is_from_token
-    same = stored().filter(conversation=conversation, event=row.pk) if sent.event_id else []
+    same = stored().filter(conversation=conversation, event=row.pk) if sent.is_repeat else []
     earlier = next(iter(same), None)
     if earlier and (earlier.delta is not None or not may_move_affection):
         return row, earlier

@@ -36,6 +36,7 @@ class MemoryLexicon:
         }
         self._synonyms = _inverted(table["synonyms"]) | self._subject_of
         self._prototypes = lru_cache(maxsize=1)(self._embed_members)
+        self.categories_of = lru_cache(maxsize=4096)(self._categories_of)
 
     @property
     def kin_pattern(self) -> str:
@@ -80,6 +81,10 @@ class MemoryLexicon:
         """The likeliest two, however far off they are."""
         cosines = self._prototypes(encoder) @ encoder.embed([thing])[0]
         return [list(self._members)[place] for place in np.argsort(-cosines)[:2]]
+
+    def _categories_of(self, word: str) -> tuple[str, str]:
+        """The category that one word names, and the one that it belongs to."""
+        return self.category_named(word), self.category_of(word, None)
 
     def _embed_members(self, encoder: Encoder) -> Vectors:
         firsts = [listed.split("|")[:PROTOTYPE_MEMBERS] for listed in self._members.values()]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from agl.text.encoder import Encoder
 from companion.domain.memory.facts import Attribute, Fact, is_assertion, mentions, subject_in
@@ -23,6 +24,7 @@ _NEXT_BEST = {
     Attribute.DISLIKE: (Attribute.FEAR,),
 }
 _TASTES = (Attribute.FAVOURITE, Attribute.LIKE, Attribute.DISLIKE)
+_PURSUITS = (Attribute.HOBBY, Attribute.STUDY)
 # "My job is tiring" has the words of "What is my job?" and does not answer it.
 _ONLY_FROM_FACTS = {Attribute.NAME, Attribute.JOB, Attribute.AGE, Attribute.WORKPLACE}
 
@@ -40,6 +42,9 @@ class FactQuestion:
     @property
     def attributes(self) -> tuple[Attribute, ...]:
         """Those of the facts that may answer it, the best first."""
+        if self.attribute is None and self.words:
+            # "Which instrument do I play?" has one word, the verb, besides its category.
+            return _PURSUITS if self.category and len(self.details) <= 1 else ()
         if self.attribute is None:
             return tuple(Attribute)
         if self.attribute in _TASTES and self.details:  # "Do I like olives?"
@@ -103,15 +108,19 @@ class Answerer:
     def __init__(self, question: FactQuestion, parser: Parser, encoder: Encoder | None) -> None:
         self.question, self.parser, self.encoder = question, parser, encoder
 
+    @property
+    def subjects(self) -> set[str]:
+        """Those whose facts may answer it."""
+        return {self.question.subject, *filter(self._is_about, self.parser.lexicon.subjects)}
+
     def from_facts(self, facts: Sequence[Fact]) -> Recollection | None:
-        """`facts` are the current ones, newest first."""
+        """`facts` are the current ones of `subjects` and the question's attributes, newest first."""
         asked = self.question
-        theirs = [each for each in facts if self._is_about(each.subject)]
         if asked.attribute is Attribute.NAME and not asked.details:
-            names = [it.value for it in theirs if it.attribute is Attribute.NAME and it.value]
+            names = [it.value for it in facts if it.attribute is Attribute.NAME and it.value]
             if names:
                 return Recollection(name=self._listed(names))
-        fitting = next(iter(self._fitting(theirs)), None)
+        fitting = self._best_fitting(facts)
         return Recollection(quote=fitting.text) if fitting else None
 
     def from_lines(self, lines: Iterable[str]) -> tuple[str, int]:
@@ -146,19 +155,16 @@ class Answerer:
         distinct = list(dict.fromkeys(names))[:MAX_NAMES]
         return (" and " if self.question.text.isascii() else "と").join(reversed(distinct))
 
-    def _fitting(self, facts: Sequence[Fact]) -> list[Fact]:
+    def _best_fitting(self, facts: Sequence[Fact]) -> Fact | None:
         asked = self.question
         if asked.attribute is None and not asked.words:  # "Do you remember me?", "What pet?"
-            return sorted(facts, key=lambda fact: not self._names_its_subject(fact))
+            return next(chain(filter(self._names_its_subject, facts), facts), None)
         if asked.attribute is None:
-            # "Which instrument do I play?" has one word, the verb, besides its category.
-            is_by_category = asked.category and len(asked.details) <= 1
-            done = [fact for fact in facts if fact.attribute in (Attribute.HOBBY, Attribute.STUDY)]
-            return [fact for fact in done if is_by_category and self._is_in_category(fact)]
+            return next(filter(self._is_in_category, facts), None)
         found = [fact for each in asked.attributes for fact in facts if fact.attribute is each]
         if asked.attribute in (*_TASTES, Attribute.PLAN, Attribute.NAME):
             found = [fact for fact in found if self._has_details(fact)]
-        return sorted(found, key=self._doubts)
+        return min(found, key=self._doubts, default=None)
 
     def _doubts(self, fact: Fact) -> tuple[bool, ...]:
         asked = self.question
@@ -179,7 +185,7 @@ class Answerer:
         asked = self.question
         if asked.category and asked.attribute in _TASTES:
             return self._is_in_category(fact)
-        return asked.details <= self.parser.content_words(fact.text)
+        return not asked.details or asked.details <= self.parser.content_words(fact.text)
 
     def _is_in_category(self, fact: Fact) -> bool:
         wanted, lexicon = self.question.category, self.parser.lexicon
@@ -221,8 +227,5 @@ class Answerer:
         if word in words:
             return True
         lexicon = self.parser.lexicon
-        category = lexicon.category_named(word)
-        return bool(category) and any(
-            category in (lexicon.category_named(each), lexicon.category_of(each, None))
-            for each in words
-        )
+        category, _ = lexicon.categories_of(word)
+        return bool(category) and any(category in lexicon.categories_of(each) for each in words)

@@ -1,6 +1,9 @@
 """Reads memories: search, the prompt's briefing, and her answer to a question."""
 
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from functools import cached_property
 from threading import Lock
 
 from cachetools import TTLCache
@@ -9,7 +12,7 @@ from django.db.models import Case, When
 from agl.text.encoder import get_encoder
 from companion import resources
 from companion.domain.memory.briefing import MemoryBriefing, Remembered
-from companion.domain.memory.facts import SINGLE, Attribute
+from companion.domain.memory.facts import SINGLE, Attribute, Fact
 from companion.domain.memory.follow_ups import STALE_AFTER
 from companion.domain.memory.lexicon import PLAYER
 from companion.domain.memory.questions import Answerer, FactQuestion, Recollection
@@ -32,6 +35,7 @@ _indexes: TTLCache[tuple[int, datetime], MemoryIndex] = TTLCache(
 _indexes_lock = Lock()
 
 _FROM_THE_GAME = (Memory.Kind.MOMENT, Memory.Kind.NOTE)
+_FACT = ("subject", "attribute", "value", "text", "category", "kind")
 
 
 def query_for(text: str) -> SearchQuery:
@@ -52,39 +56,58 @@ def search(conversation: Conversation, query: SearchQuery, limit: int) -> list[M
     return _one_per_line([found[number] for number in ranked if number in found])[:limit]
 
 
-def brief(
-    conversation: Conversation, query: SearchQuery, now: datetime, in_history: set[str]
-) -> MemoryBriefing:
-    """`in_history` has the lines that the prompt holds anyway."""
+@dataclass
+class TurnRecall:
+    """What one line brings to mind. Her answer and the prompt share its queries."""
 
-    def remembered(memory: Memory) -> Remembered:
-        source = "game" if memory.kind in _FROM_THE_GAME else "player"
-        return Remembered(memory.text, now - memory.created_at, source)
+    conversation: Conversation
+    query: SearchQuery
 
-    away = now - conversation.last_spoke_at if conversation.line_count else None
-    if not conversation.memory_count:
-        return MemoryBriefing(away=away)
-    facts = {each.text: remembered(each) for each in _core_facts(conversation)}
-    found = search(conversation, query, PROMPT_RECALL)
-    summary = summaries.current(conversation).values_list("text", flat=True).first()
-    briefing = MemoryBriefing(list(facts.values()), (), summary or "", away)
-    shown = in_history | {item["text"] for item in briefing.to_json().get("facts", ())}
-    recalled = [remembered(each) for each in found if each.text not in shown]
-    return MemoryBriefing(briefing.facts, recalled, briefing.summary, away)
+    def brief(self, now: datetime, in_history: set[str]) -> MemoryBriefing:
+        """`in_history` has the lines that the prompt holds anyway."""
+
+        def remembered(text: str, kind: str, created_at: datetime) -> Remembered:
+            return Remembered(
+                text, now - created_at, "game" if kind in _FROM_THE_GAME else "player"
+            )
+
+        conversation = self.conversation
+        away = now - conversation.last_spoke_at if conversation.line_count else None
+        if not conversation.memory_count:
+            return MemoryBriefing(away=away)
+        core = _core_facts(conversation).values_list("text", "kind", "created_at")
+        facts = {row[0]: remembered(*row) for row in core}
+        summary = summaries.current(conversation).values_list("text", flat=True).first()
+        briefing = MemoryBriefing(list(facts.values()), (), summary or "", away)
+        shown = in_history | {item["text"] for item in briefing.to_json().get("facts", ())}
+        unshown = (each for each in self._relevant if each.text not in shown)
+        recalled = [remembered(each.text, each.kind, each.created_at) for each in unshown]
+        return replace(briefing, recalled=recalled)
+
+    def answer(self, question: FactQuestion) -> Recollection:
+        answerer = Answerer(question, resources.memory_parser(), get_encoder())
+        rows = current(self.conversation).filter(subject__in=answerer.subjects)
+        facts: dict[Fact, str] = {}
+        for attributes in _in_groups(question.attributes):
+            newest = rows.filter(attribute__in=attributes).order_by("-number")
+            for subject, attribute, *rest, kind in newest.values_list(*_FACT)[:MAX_FACTS_SEARCHED]:
+                facts[Fact(subject, Attribute(attribute), *rest)] = kind
+        if found := answerer.from_facts(list(facts)):
+            sources = {kind for fact, kind in facts.items() if fact.text == found.quote}
+            return replace(found, is_quote_theirs=sources.isdisjoint(_FROM_THE_GAME))
+        quote, place = answerer.from_lines([each.text for each in self._relevant])
+        return Recollection(
+            "", quote, not quote or self._relevant[place].kind not in _FROM_THE_GAME
+        )
+
+    @cached_property
+    def _relevant(self) -> list[Memory]:
+        return search(self.conversation, self.query, PROMPT_RECALL)
 
 
-def answer(conversation: Conversation, question: FactQuestion, query: SearchQuery) -> Recollection:
-    answerer = Answerer(question, resources.memory_parser(), get_encoder())
-    rows = current(conversation).filter(attribute__in=question.attributes).order_by("-number")
-    facts = list(rows[:MAX_FACTS_SEARCHED])
-    if len(facts) == MAX_FACTS_SEARCHED:
-        facts += _core_facts(conversation)
-    if found := answerer.from_facts([each.to_fact() for each in facts]):
-        is_theirs = not any(it.text == found.quote and it.kind in _FROM_THE_GAME for it in facts)
-        return Recollection(found.name, found.quote, is_theirs)
-    memories = search(conversation, query, PROMPT_RECALL)
-    quote, place = answerer.from_lines([each.text for each in memories])
-    return Recollection("", quote, not quote or memories[place].kind not in _FROM_THE_GAME)
+def _in_groups(attributes: Sequence[Attribute]) -> Iterable[set[Attribute]]:
+    """Apart, so that hundreds of likes cannot crowd out a name or a job."""
+    return filter(None, (set(attributes) - SINGLE, set(attributes) & SINGLE))
 
 
 def take_follow_up(conversation: Conversation, language: str, now: datetime) -> str:
@@ -110,7 +133,7 @@ def current(conversation: Conversation) -> MemoryQuerySet:
     return Memory.objects.filter(conversation=conversation).current().without_keys()
 
 
-def _core_facts(conversation: Conversation) -> list[Memory]:
+def _core_facts(conversation: Conversation) -> MemoryQuerySet:
     """Who the player is, whatever the subject: their name, then names, then the rest."""
     importance = Case(
         When(attribute=Attribute.NAME, subject=PLAYER, then=0),
@@ -118,7 +141,7 @@ def _core_facts(conversation: Conversation) -> list[Memory]:
         default=2,
     )
     facts = current(conversation).filter(attribute__in=sorted(SINGLE))
-    return list(facts.order_by(importance, "-number")[:MAX_CORE_FACTS])
+    return facts.order_by(importance, "-number")[:MAX_CORE_FACTS]
 
 
 def _one_per_line(memories: list[Memory]) -> list[Memory]:

@@ -20,7 +20,10 @@ _MORE_PRESSING = {
     *(Intent.GOODBYE, Intent.GOODNIGHT, Intent.GRIEF),
 }
 # "Do you forgive me?" is close in meaning to a remembered apology, but does not ask for it.
-_ABOUT_THE_TWO_OF_THEM = {Intent.MAKING_UP, Intent.HER_FEELINGS, Intent.FLIRTING}
+_ASKING_SOMETHING_ELSE = {
+    *(Intent.MAKING_UP, Intent.HER_FEELINGS, Intent.FLIRTING, Intent.TEASING, Intent.ADVICE),
+    *(Intent.REASSURANCE, Intent.SELF_DOUBT, Intent.INVITATION, Intent.OFFER, Intent.HUG),
+}
 
 
 class TurnMemory:
@@ -32,6 +35,7 @@ class TurnMemory:
         self._question = question_in(text, parser) if is_players else None
         self._event = parser.grammar_of(text).event.search(text) if is_players else None
         self._recollection: Recollection | None = None
+        self._recall: recall.TurnRecall | None = None
         previous = None
         if is_players and refers_back(text, parser):
             theirs = Message.objects.filter(
@@ -49,9 +53,9 @@ class TurnMemory:
         """The intent, given whether the line tells a fact or asks for one."""
         question = self._question
         is_vague = question and not (question.is_certain or question.attribute)
-        intent_stands = intent in _MORE_PRESSING or (is_vague and intent in _ABOUT_THE_TWO_OF_THEM)
+        intent_stands = intent in _MORE_PRESSING or (is_vague and intent in _ASKING_SOMETHING_ELSE)
         if question and not intent_stands:
-            found = recall.answer(conversation, question, self._query)
+            found = self._recall_in(conversation).answer(question)
             if found.name or found.quote or question.is_certain:
                 self._recollection = found
                 return Intent.MEMORY
@@ -78,9 +82,13 @@ class TurnMemory:
             context = replace(context, past_event=event)
         if for_prompt:
             in_history = {turn.text for turn in context.earlier[-HISTORY_LINES:]}
-            briefing = recall.brief(conversation, self._query, now, in_history)
+            briefing = self._recall_in(conversation).brief(now, in_history)
             context = replace(context, briefing=briefing)
         return context
 
     def keep(self, message: Message, context: ReplyContext) -> None:
         keeping.keep(message, self._draft, follows_crisis=context.follows_crisis)
+
+    def _recall_in(self, conversation: Conversation) -> recall.TurnRecall:
+        self._recall = self._recall or recall.TurnRecall(conversation, self._query)
+        return self._recall
