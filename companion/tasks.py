@@ -137,7 +137,7 @@ class BigMoment(NamedTuple):
     persona: Persona
 
 
-class ReactionLine(ModelLine):
+class ModelReaction(ModelLine):
     reply: str = Field(json_schema_extra={"maxLength": MAX_REACTION_LENGTH})
 
 
@@ -151,7 +151,7 @@ class WriteReaction(ModelTask[BigMoment]):
             cached_prefix=prompt.character,
             system=prompt.instructions,
             messages=[ChatMessage(role="user", content=prompt.conversation)],
-            reply_schema=ReactionLine.model_json_schema(),
+            reply_schema=ModelReaction.model_json_schema(),
             max_tokens=MAX_REACTION_TOKENS,
         )
         return ModelRequest(question, "reaction", moment.reaction.conversation.player_id)

@@ -8,7 +8,14 @@ from typing import Any
 from agl.core.shipped import read_toml
 from emotion.domain.conditions import parse_condition
 from emotion.domain.guessing import EventLexicon, Guess
-from emotion.domain.rulebook import Contradiction, Emotion, Multiplier, Profile, Rule, Rulebook
+from emotion.domain.rulebook import (
+    Contradiction,
+    Emotion,
+    EmotionProfile,
+    Multiplier,
+    Rule,
+    Rulebook,
+)
 
 DATA = Path(__file__).parent / "data"
 
@@ -74,9 +81,9 @@ def _multiplier(row: dict[str, Any]) -> Multiplier:
     )
 
 
-def _profile(name: str, row: dict[str, Any]) -> Profile:
+def _profile(name: str, row: dict[str, Any]) -> EmotionProfile:
     scales: dict[str, Any] = {side: _exact(row.get(side, 1)) for side in ("positive", "negative")}
-    return Profile(name, **row | scales)
+    return EmotionProfile(name, **row | scales)
 
 
 def _exact(number: float) -> Decimal:

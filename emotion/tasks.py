@@ -27,7 +27,7 @@ from emotion.domain.analysis import scaled_by_voice, two_places
 from emotion.domain.facts import Facts
 from emotion.domain.grouping import grouped_facts
 from emotion.domain.mood import Push
-from emotion.domain.rulebook import NEUTRAL, Profile, Rulebook
+from emotion.domain.rulebook import NEUTRAL, EmotionProfile, Rulebook
 from emotion.models import Event, Method
 from emotion.services import states
 from emotion.services.answers import ANSWER_FIELDS
@@ -134,7 +134,7 @@ def max_calls_today(game: Game, uncounted: int) -> int:
 
 
 def refined_columns(
-    row: Mapping[str, Any], job: Job, book: Rulebook, profiles: tuple[Profile, ...]
+    row: Mapping[str, Any], job: Job, book: Rulebook, profiles: tuple[EmotionProfile, ...]
 ) -> dict[str, Any]:
     """The columns that change when the model's answer replaces the rules'."""
     reply = reply_of(job)

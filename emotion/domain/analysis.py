@@ -9,7 +9,7 @@ from agl.core.names import normalize_key
 from emotion.domain.conditions import Condition, fill
 from emotion.domain.facts import Facts, Value
 from emotion.domain.guessing import Guess
-from emotion.domain.rulebook import NEUTRAL, Profile, Rule, Rulebook
+from emotion.domain.rulebook import NEUTRAL, EmotionProfile, Rule, Rulebook
 
 #: Below this, the model is asked.
 SURE = 0.8
@@ -23,7 +23,7 @@ class Situation(NamedTuple):
 
     event_type: str
     facts: frozenset[tuple[str, Value]]
-    profiles: tuple[Profile, ...] = ()
+    profiles: tuple[EmotionProfile, ...] = ()
     #: The player's chat: 1 pleased, -1 displeased, 0 neither.
     tone: int = 0
     voice_arousal: float | None = None
@@ -37,7 +37,7 @@ class Situation(NamedTuple):
         book: Rulebook,
         event_type: str,
         facts: Facts,
-        profiles: tuple[Profile, ...] = (),
+        profiles: tuple[EmotionProfile, ...] = (),
         tone: int = 0,
         voice_arousal: float | None = None,
         counts_as: str = "",
@@ -131,7 +131,7 @@ def two_places(value: Decimal) -> float:
 
 
 def _apply_profiles(
-    book: Rulebook, rule: Rule, profiles: tuple[Profile, ...]
+    book: Rulebook, rule: Rule, profiles: tuple[EmotionProfile, ...]
 ) -> tuple[str, Decimal, list[str]]:
     """The rule's emotion as a player with these profiles feels it."""
     emotion, intensity, notes = rule.emotion, rule.intensity, []

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing_extensions import TypedDict
 
 from emotion.domain.mood import Mood
-from emotion.domain.rulebook import Profile, Rulebook
+from emotion.domain.rulebook import EmotionProfile, Rulebook
 
 VRM_PRESETS = ("happy", "angry", "sad", "relaxed", "surprised")
 # A face settles slowly into calm and snaps into shock.
@@ -25,14 +25,14 @@ class MoodView(TypedDict):
     expression: dict[str, float]
 
 
-def show(book: Rulebook, mood: Mood, profiles: tuple[Profile, ...] = ()) -> MoodView:
+def show(book: Rulebook, mood: Mood, profiles: tuple[EmotionProfile, ...] = ()) -> MoodView:
     intensity = round(float(mood.intensity), 2)
     return _view(book, mood.emotion, intensity, mood.previous_emotion, profiles)
 
 
 @lru_cache(maxsize=2048)
 def _view(
-    book: Rulebook, name: str, intensity: float, previous: str, profiles: tuple[Profile, ...]
+    book: Rulebook, name: str, intensity: float, previous: str, profiles: tuple[EmotionProfile, ...]
 ) -> MoodView:
     emotion = book.emotion(name)
     weights = dict.fromkeys(VRM_PRESETS, 0.0)

@@ -129,7 +129,7 @@ class Contradiction:
 
 
 @dataclass(frozen=True, eq=False)
-class Profile:
+class EmotionProfile:
     """A personality or a region."""
 
     name: str
@@ -148,8 +148,8 @@ class Rulebook:
     multipliers: tuple[Multiplier, ...]
     contradictions: tuple[Contradiction, ...]
     vocabulary: Mapping[str, frozenset[str]]
-    personalities: Mapping[str, Profile]
-    regions: Mapping[str, Profile]
+    personalities: Mapping[str, EmotionProfile]
+    regions: Mapping[str, EmotionProfile]
 
     @cached_property
     def for_type(self) -> Callable[[str], TypeRules]:
@@ -169,11 +169,11 @@ class Rulebook:
         aliases = self.for_type(event_type).aliases
         return rule.counts_as if aliases and (rule := _first(aliases, facts)) else ""
 
-    def profiles(self, personality: str, region: str) -> tuple[Profile, ...]:
+    def profiles(self, personality: str, region: str) -> tuple[EmotionProfile, ...]:
         assigned = (self.personalities.get(personality), self.regions.get(region))
         return tuple(profile for profile in assigned if profile)
 
-    def action(self, emotion: str, profiles: tuple[Profile, ...] = ()) -> str:
+    def action(self, emotion: str, profiles: tuple[EmotionProfile, ...] = ()) -> str:
         for profile in reversed(profiles):
             if emotion in profile.actions:
                 return profile.actions[emotion]

@@ -14,7 +14,7 @@ from emotion import defaults
 from emotion.domain.analysis import Situation, analyse
 from emotion.domain.avatar import MoodView
 from emotion.domain.mood import STRONG
-from emotion.domain.rulebook import Profile, Rulebook
+from emotion.domain.rulebook import EmotionProfile, Rulebook
 from emotion.domain.streaks import DEATHS, LOSSES, STREAKS, WINS, Streak
 from emotion.models import Event, PlayerState
 from emotion.services import recording, states
@@ -39,7 +39,7 @@ class Feelings:
     losses_in_a_row: int
     has_played: bool
     book: Rulebook
-    profiles: tuple[Profile, ...]
+    profiles: tuple[EmotionProfile, ...]
 
     def action_for(self, emotion: str) -> str:
         """The animation, by the name that the game and the player's profiles give it."""

@@ -77,7 +77,9 @@ def _record(game: Game, submissions: Sequence[Submission]) -> list[Row]:
         events = [(sent, player_states.get(sent.player_id)) for sent in submissions]
         earlier = EarlierEvents(game, events)
         for (sent, state), pk in zip(events, new_ids(len(events)), strict=True):
-            if (row := earlier.find(sent, state)) is None:
+            row = earlier.find(sent, state)
+            sent.is_repeat = row is not None
+            if row is None:
                 drafts.append(_draft(game, engine, sent, state, pk, now))
                 earlier.add(row := drafts[-1].row)
             rows.append(row)

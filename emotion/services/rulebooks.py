@@ -13,7 +13,7 @@ from agl.core.models import Game
 from emotion import defaults
 from emotion.domain.analysis import EventAnalysis, Situation, analyse
 from emotion.domain.conditions import Condition, parse_condition
-from emotion.domain.rulebook import Emotion, Multiplier, Profile, Rulebook, in_order
+from emotion.domain.rulebook import Emotion, EmotionProfile, Multiplier, Rulebook, in_order
 from emotion.models import EventRule, GameEmotion, GameMultiplier, GameProfile
 
 CACHE_SECONDS = 30 * 60
@@ -128,9 +128,9 @@ def _multiplier(row: GameMultiplier, shipped: Multiplier | None) -> Multiplier:
     )
 
 
-def _profiles(rows: list[GameProfile], kind: str) -> dict[str, Profile]:
+def _profiles(rows: list[GameProfile], kind: str) -> dict[str, EmotionProfile]:
     return {
-        row.name: Profile(
+        row.name: EmotionProfile(
             row.name, row.positive, row.negative, float(row.fade), row.swaps, row.actions
         )
         for row in rows

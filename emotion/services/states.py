@@ -8,7 +8,7 @@ from agl.core import bulk
 from agl.core.models import Game
 from emotion.domain.avatar import MoodView, show
 from emotion.domain.mood import Mood, Push, faded, pushed
-from emotion.domain.rulebook import Profile, Rulebook
+from emotion.domain.rulebook import EmotionProfile, Rulebook
 from emotion.domain.streaks import Streak, Streaks
 from emotion.models import PlayerState
 
@@ -20,7 +20,7 @@ class State:
     player_pk: int | None
     book: Rulebook
     half_life: float
-    profiles: tuple[Profile, ...] = ()
+    profiles: tuple[EmotionProfile, ...] = ()
     mood: Mood = field(default_factory=Mood)
     streaks: Streaks = field(default_factory=dict)
 

@@ -35,6 +35,8 @@ class Submission:
     facts: Facts = field(init=False)
     tone: int = field(init=False)
     guess: Guess | None = field(init=False, default=None)
+    #: Set when it is recorded: an event with its id was stored before.
+    is_repeat: bool = field(init=False, default=False)
 
     def read(self, book: Rulebook) -> "Submission":
         """Work out the facts, guess and tone, before any lock is taken. Raises Unreadable."""
