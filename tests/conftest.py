@@ -1,9 +1,12 @@
+import gc
+
 import pytest
 from django.utils import timezone
 from hypothesis import HealthCheck, settings
 
 from agl.core import caching, jobs
 from agl.core.models import Game, Job
+from agl.site.cli import STARTING_OBJECTS
 from tests.support.api import Api
 from tests.support.claude import StandIn
 
@@ -17,6 +20,12 @@ settings.load_profile("agl")
 
 def pytest_addoption(parser):
     parser.addoption("--slow", action="store_true", help="also run the fault and fuzz tests")
+
+
+def pytest_collection_finish():
+    # As the server does. Walking Django and the text models again and again costs a minute.
+    gc.freeze()
+    gc.set_threshold(STARTING_OBJECTS)
 
 
 def pytest_runtest_setup(item):

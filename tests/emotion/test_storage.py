@@ -6,6 +6,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from emotion.models import Event
+from emotion.services import recording
+from emotion.services.repeats import NAMED_EVENTS
+from emotion.services.rulebooks import rulebook_of
+from emotion.services.submissions import Submission
 from tests.companion.talk import statements, unexpiring_caches
 from tests.emotion.conftest import ANALYZE, BATCH
 from tests.support.api import Api, at_once
@@ -156,3 +160,13 @@ def test_single_events_sent_at_once_each_get_their_own_stored_answer(transaction
         f"Multi-kill ({count})" for count in range(2, 18)
     ]
     assert {str(event.pk) for event in Event.objects.all()} == {it["id"] for it in answers}
+
+
+def test_a_batch_looks_for_its_ids_in_the_index(game):
+    if connection.vendor != "postgresql":
+        pytest.skip("about Postgres's planner")
+    stored = [Submission("player.kill", event_id=f"old-{n}") for n in range(5000)]
+    recording.record(game, [sent.read(rulebook_of(game)) for sent in stored])
+    ids = [f"{game.pk}:0:new-{n}" for n in range(500)]
+    plan = NAMED_EVENTS.filter(scoped_id__among=ids).values("pk")[:1].explain()
+    assert "one_event_per_id" in plan

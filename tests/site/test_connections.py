@@ -34,7 +34,8 @@ cli.main()
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     command = [sys.executable, "-c", CRAMPED_AGL]
-    with Deployment(tmp_path_factory.mktemp("site"), command, AGL_WEB_THREADS="4") as site:
+    folder = tmp_path_factory.mktemp("site")
+    with Deployment(folder, command, AGL_WEB_THREADS="4").migrated() as site:
         site.key = site.create_key()
         site.web = site.serve()
         yield site
@@ -132,7 +133,7 @@ def test_a_body_that_never_arrives_gets_a_408(monkeypatch):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs a second loopback address")
 def test_spawned_processes_keep_the_host_and_stop_cleanly(tmp_path):
-    with Deployment(tmp_path) as site:
+    with Deployment(tmp_path).migrated() as site:
         port = free_port()
         web = site.start("serve", "--host", "127.0.0.2", "--port", str(port), "--workers", "2")
         web.wait_until(lambda: "Serving" in web.output)

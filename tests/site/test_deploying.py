@@ -12,7 +12,7 @@ def test_behind_tls_the_deployment_checks_are_clean(tmp_path):
 
 def test_behind_tls_only_probes_and_scrapers_are_answered_over_plain_http(tmp_path):
     env = {"AGL_HTTPS": "true", "AGL_ALLOWED_HOSTS": "agl.example", "AGL_METRICS_TOKEN": "scraper"}
-    with Deployment(tmp_path, **env) as site:
+    with Deployment(tmp_path, **env).migrated() as site:
         url = site.serve().url
 
         def get(path, headers):

@@ -28,7 +28,7 @@ def test_the_tutorial_says_what_happens(tmp_path):
     page = TUTORIAL.read_text("utf-8")
     script = "".join(re.findall(r"^```sh\n(.*?)^```", page, re.DOTALL | re.MULTILINE))
     agl = f'agl() {{ {shlex.join(AGL)} "$@"; }}\n'
-    with Deployment(tmp_path) as site:
+    with Deployment(tmp_path).migrated() as site:
         env = site.env | {"AGL": site.serve().url}
         command = ["bash", "-c", STRICT_CURL + agl + script]
         done = subprocess.run(command, env=env, cwd=tmp_path, capture_output=True, text=True)

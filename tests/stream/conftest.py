@@ -31,7 +31,7 @@ def site(tmp_path_factory):
             AGL_ANTHROPIC_BASE_URL=model.url,
             AGL_MODEL_TIMEOUT_SECONDS="60",
             AGL_PLAYER_REQUESTS_PER_MINUTE="20",
-        ) as site,
+        ).migrated() as site,
     ):
         site.model, site.key = model, site.create_key()
         site.web = site.serve()

@@ -1,11 +1,13 @@
 """The product as an operator runs it: `agl` commands and processes, spoken to over HTTP."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 from contextlib import suppress
-from functools import partialmethod
+from functools import cache, partialmethod
 from pathlib import Path
 
 import psycopg
@@ -67,6 +69,11 @@ class Deployment:
         for process in self.processes:
             process.kill()
 
+    def migrated(self):
+        """Start from a copy of a migrated SQLite file, which saves migrating each site."""
+        shutil.copytree(Path(_migrated_site().name, "data"), self.env["AGL_DATA_DIR"])
+        return self
+
     def run(self, *arguments, check=True):
         done = subprocess.run(
             [*self.command, *arguments],
@@ -96,6 +103,13 @@ class Deployment:
     def start(self, *arguments, port=None):
         self.processes.append(Process([*self.command, *arguments], self, port))
         return self.processes[-1]
+
+
+@cache
+def _migrated_site():
+    folder = tempfile.TemporaryDirectory(prefix="agl-migrated-")
+    Deployment(folder.name).run("migrate", "--skip-checks")
+    return folder
 
 
 class Production(Deployment):
