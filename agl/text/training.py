@@ -48,7 +48,7 @@ def tune(examples: Sequence[TuningExample]) -> Iterator[float]:
     tuner = Tuner(fetch(files.WEIGHTS, None), Encoder(prepare()).lower)
     yield from tuner.fit(examples)
     tuner.save(tuned.LAYERS, tuned.HEADS)
-    tuned.shipped_model.cache_clear()
+    tuned.reload()
 
 
 def train_sentiment(corpora: Path, more: Sequence[Row]) -> LinearClassifier:

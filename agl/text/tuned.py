@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from math import exp, log
 from statistics import fmean
 
@@ -11,7 +11,7 @@ import numpy as np
 
 from agl.text.classifier import softmax
 from agl.text.disguises import plain_text
-from agl.text.encoder import Vectors, get_encoder
+from agl.text.encoder import Encoder, Vectors, get_encoder
 from agl.text.encoder.runtime import Layers
 from agl.text.line import Line, once_per_line
 from agl.text.resources import DATA
@@ -49,6 +49,11 @@ def shipped_model() -> TunedModel:
     return TunedModel()
 
 
+def reload() -> None:
+    shipped_model.cache_clear()
+    _predict.cache_clear()
+
+
 def predict(line: Line, task: str) -> Sequence[Probabilities]:
     """Each passage's probabilities. There are none without the encoder, or without words."""
     return [passage[task] for passage in _predictions(line)]
@@ -62,6 +67,12 @@ def predict_whole(line: Line) -> Mapping[str, Probabilities]:
         task: {label: fmean(it[task][label] for it in passages) for label in labels}
         for task, labels in (passages[0] if passages else {}).items()
     }
+
+
+def predict_unsplit(line: Line) -> Mapping[str, Probabilities]:
+    """As `predict_whole`, for a caller that has split the text in its own way."""
+    encoder = get_encoder()
+    return _predict(plain_text(line.text), encoder) if encoder else {}
 
 
 def blend(tuned: Probabilities, other: Probabilities, share: float) -> dict[str, float]:
@@ -86,7 +97,12 @@ def _predictions(line: Line) -> list[dict[str, Probabilities]]:
     # The encoder's vocabulary lacks most faces and emoji, which the lexicon knows.
     if not any(map(str.isalpha, line.text)) or not (encoder := get_encoder()):
         return []
-    return [shipped_model().predict(encoder.lower(it)) for it in _passages(plain_text(line.text))]
+    return [_predict(passage, encoder) for passage in _passages(plain_text(line.text))]
+
+
+@lru_cache(maxsize=64)  # a turn asks about its line for the reading, for care and for the intent
+def _predict(text: str, encoder: Encoder) -> dict[str, Probabilities]:
+    return shipped_model().predict(encoder.lower(text))
 
 
 def _passages(text: str) -> list[str]:

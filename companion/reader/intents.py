@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from agl.core.shipped import read_toml
-from agl.text.corpora import CorpusError
+from agl.text import tuned
 from agl.text.encoder import Encoder, get_encoder
 from agl.text.line import Line
 from companion.domain.intent_model import IntentModel, fit
@@ -15,6 +15,7 @@ from companion.domain.languages import LANGUAGES
 
 FOLDER = Path(__file__).parents[1] / "data" / "intents"
 WEIGHTS = FOLDER / "weights.npz"
+_TUNED_SHARE = 0.5
 
 
 def classify(text: str) -> Mapping[str, float]:
@@ -22,17 +23,14 @@ def classify(text: str) -> Mapping[str, float]:
     return _classify(text, get_encoder())
 
 
-def train() -> dict[str, float]:
+def train() -> float:
     """Write the weights. Returns the share of examples that are labelled right when left out."""
-    encoder = get_encoder()
-    if encoder is None:
-        raise CorpusError("Training needs the encoder: run `agl text download` first.")
-    labels, texts = zip(*_examples(), strict=True)
-    model, shares = fit([*map(Line.of, texts)], labels, encoder.embed(texts), _digest())
+    labels, texts = zip(*labelled_examples(), strict=True)
+    model, share = fit([*map(Line.of, texts)], labels, _digest())
     model.save(WEIGHTS)
     _model.cache_clear()
     _classify.cache_clear()
-    return shares
+    return share
 
 
 def is_up_to_date() -> bool:
@@ -41,7 +39,10 @@ def is_up_to_date() -> bool:
 
 @lru_cache(maxsize=64)  # a turn asks about the same text for its reply and for its facts
 def _classify(text: str, encoder: Encoder | None) -> Mapping[str, float]:
-    return _model().probabilities(Line.of(text), encoder.embed([text])[0] if encoder else None)
+    line = Line.of(text)
+    by_wording = _model().probabilities(line)
+    by_meaning = tuned.predict_whole(line).get("intent") if encoder else None
+    return tuned.blend(by_meaning, by_wording, _TUNED_SHARE) if by_meaning else by_wording
 
 
 def examples(language: str) -> dict[str, list[str]]:
@@ -51,13 +52,13 @@ def examples(language: str) -> dict[str, list[str]]:
     }
 
 
-def _examples() -> list[tuple[str, str]]:
+def labelled_examples() -> list[tuple[str, str]]:
     by_language = map(examples, LANGUAGES)
     return [(label, text) for each in by_language for label in each for text in each[label]]
 
 
 def _digest() -> str:
-    return hashlib.sha256(repr(_examples()).encode()).hexdigest()
+    return hashlib.sha256(repr(labelled_examples()).encode()).hexdigest()
 
 
 @cache

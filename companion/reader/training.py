@@ -12,7 +12,7 @@ from agl.text.line import Line
 from companion.domain.reading.cues import Cue
 from companion.domain.reading.evidence import FAREWELL, Evidence
 from companion.domain.reading.opinions import NO, OpinionQuestion, answer
-from companion.reader import care, resources
+from companion.reader import care, intents, resources
 from companion.reader.everyday import everyday_lines
 from companion.reader.examples import LabelledLine, labelled_lines, training_lines
 from companion.reader.pipeline import gather
@@ -38,7 +38,9 @@ def train(folder: Path) -> list[Path]:
     written = text_training.train(
         folder, _rows(own, attrgetter("sentiment")), _rows(own, abuse_label)
     )
-    return written + _train_reading_models(folder) + care.train(folder, shows_crisis_cue)
+    written += _train_reading_models(folder) + care.train(folder, shows_crisis_cue)
+    intents.train()
+    return [*written, intents.WEIGHTS]
 
 
 def tune(folder: Path) -> Iterator[float]:

@@ -6,7 +6,7 @@ from random import Random
 
 from agl.text import corpora
 from agl.text.abuse import ABUSIVE, HARMLESS
-from agl.text.corpora import Row, label_weights
+from agl.text.corpora import Row, label_weights, tenth
 from agl.text.disguises import plain_text
 from agl.text.encoder.tuning_example import TuningExample
 from agl.text.harsh import HarshKind, find_harsh_phrases
@@ -16,6 +16,7 @@ from companion.domain.reading import Target
 from companion.domain.reading.cues import Cue
 from companion.domain.reading.evidence import FAREWELL
 from companion.domain.reading.opinions import NO, YES, answer
+from companion.reader import care, intents
 from companion.reader.everyday import everyday_lines
 from companion.reader.examples import LabelledLine, training_lines
 from companion.reader.pipeline import gather
@@ -24,19 +25,22 @@ from companion.reader.resources import LANGUAGES
 Labels = dict[str, tuple[str, float]]
 
 _BACKGROUND_WEIGHT = 0.15
-_SENTIMENT_CORPORA = {corpora.GOEMOTIONS: 1.0, corpora.NAIST: 0.8}
+#: Each one's weight, and how many times it is in the set.
+_SENTIMENT_CORPORA = {corpora.GOEMOTIONS: (1.0, 2), corpora.NAIST: (0.8, 1)}
 _OWN_WEIGHT = 1.5
 # The tuner makes one pass, so the small sets are in it several times.
 _SMALL_SET_REPEATS = 3
-_OTHER_INTENTS = 1500
-_THREAT_WEIGHT = 3.0
+_INTENT_REPEATS = 4
+_OTHER_INTENTS = 3000
+_THREAT_WEIGHT = _CRISIS_WEIGHT = 3.0
 
 
 def tuning_examples(folder: Path) -> list[TuningExample]:
-    sources = (_sentiment_corpora(folder), _convabuse(folder), _goodbyes(folder))
+    public = (_sentiment_corpora(folder), _convabuse(folder), _goodbyes(folder))
+    own = (_text_examples(), _reading_examples(), _crises(), _everyday_chat())
     return [
         TuningExample(plain_text(line.text), labels)
-        for source in (*sources, _text_examples(), _reading_examples(), _everyday_chat())
+        for source in (*public, *own)
         for line, labels in source
     ]
 
@@ -54,9 +58,11 @@ def _rows(folder: Path, name: str) -> list[Row]:
 
 def _background(line: Line) -> Labels:
     """A line that was labelled for something else is ordinary talk, unless a rule doubts it."""
-    labels = {"tsundere": NO}
-    if FAREWELL not in gather(line).signs:
+    labels, evidence = {"tsundere": NO}, gather(line)
+    if FAREWELL not in evidence.signs:
         labels["farewell"] = NO
+    if not evidence.has(Cue.SELF_HARM, Cue.DESPAIR):
+        labels["crisis"] = NO
     if not any(phrase.at_listener for phrase in find_harsh_phrases(line)):
         labels["threat"] = NO
     if not find_harsh_phrases(line):
@@ -65,14 +71,14 @@ def _background(line: Line) -> Labels:
 
 
 def _sentiment_corpora(folder: Path) -> Iterator[tuple[Line, Labels]]:
-    for name, weight in _SENTIMENT_CORPORA.items():
+    for name, (weight, repeats) in _SENTIMENT_CORPORA.items():
         rows = _rows(folder, name)
         weights = label_weights(rows, weight)
         for row in rows:
             labels = _background(line := Line.of(row.text))
             if row.label == Polarity.NEGATIVE and gather(line).has(Cue.YOU):
                 labels.pop("abuse", None)
-            yield line, labels | {"sentiment": (row.label, weights[row.label])}
+            yield from [(line, labels | {"sentiment": (row.label, weights[row.label])})] * repeats
 
 
 def _convabuse(folder: Path) -> Iterator[tuple[Line, Labels]]:
@@ -115,6 +121,7 @@ def _reading_examples() -> Iterator[tuple[Line, Labels]]:
             "tsundere": (answer("tsundere" in given), _OWN_WEIGHT if "angry" in given else 1.0),
             "farewell": (answer("farewell" in given), 1.0),
             "threat": (YES, _THREAT_WEIGHT) if "threat" in given else (NO, 0.5),
+            "crisis": (YES, _CRISIS_WEIGHT) if "crisis" in given else (NO, 1.0),
         }
         if abuse := abuse_label(example):
             labels["abuse"] = (abuse, _OWN_WEIGHT if example.sentiment else 0.5)
@@ -129,12 +136,30 @@ def _reading_examples() -> Iterator[tuple[Line, Labels]]:
         yield from [(line, labels)] * (_SMALL_SET_REPEATS + 1 if example.target else 2)
 
 
+def _crises() -> Iterator[tuple[Line, Labels]]:
+    unhappy = {"sentiment": (Polarity.NEGATIVE, 0.5), "target": (Target.SELF, 0.5)}
+    for kind, texts in care.table("crisis").items():
+        labels: Labels = {"abuse": (HARMLESS, 0.5), "threat": (NO, 0.5), "tsundere": (NO, 0.5)}
+        labels["crisis"] = (YES, _CRISIS_WEIGHT) if kind == care.CRISIS else (NO, _OWN_WEIGHT)
+        if kind == care.CRISIS:
+            labels |= unhappy
+        yield from [(Line.of(text), labels) for text in texts] * _SMALL_SET_REPEATS
+
+
 def _everyday_chat() -> Iterator[tuple[Line, Labels]]:
-    for example in everyday_lines():
-        line = Line.of(example.text)
-        labels = _background(line) | {"abuse": (HARMLESS, 1.0), "threat": (NO, 0.5)}
-        if example.sentiment:
-            labels["sentiment"] = (example.sentiment, 1.0)
-        if example.target:
-            labels["target"] = (example.target, 1.0)
-        yield line, labels
+    """The intents' examples. A tenth teaches no intent, to set the blend of the two models on."""
+    ordinary = {example.text: example for example in everyday_lines()}
+    for intent, text in intents.labelled_examples():
+        line, labels = Line.of(text), Labels()
+        if example := ordinary.get(text):
+            labels = _background(line) | {"abuse": (HARMLESS, 0.4), "threat": (NO, 0.2)}
+            labels["crisis"] = (NO, 0.4)
+            if example.sentiment:
+                labels["sentiment"] = (example.sentiment, 0.4)
+            if example.target:
+                labels["target"] = (example.target, 0.4)
+        if tenth(text):
+            labels["intent"] = (intent, 1.0)
+        # Half as players type it, with no closing mark. In Japanese that can change the sense.
+        bare = Line.of(text.rstrip(".!?") or text) if text.isascii() else line
+        yield from [(line, labels), (bare, labels)] * (_INTENT_REPEATS // 2) if labels else ()

@@ -6,6 +6,8 @@ another sender's event look like a repeat.
 
 from collections.abc import Sequence
 
+from django.db.models import Q
+
 from agl.core.models import Game
 from emotion.models import Event
 from emotion.models.events import SCOPED_EVENT_ID
@@ -29,7 +31,7 @@ class EarlierEvents:
             return
         ids = [f"{game.pk}:{SERVER}:{event_id}" for event_id, _ in named]
         ids += [f"{game.pk}:{state.player_pk}:{event_id}" for event_id, state in named if state]
-        stored = NAMED_EVENTS.filter(scoped_id__among=ids)
+        stored = NAMED_EVENTS.filter(Q(scoped_id__among=ids))
         if stored.exists():  # seldom, and far cheaper to ask than for every column
             for row in stored.values():
                 self.add(dict(row))

@@ -5,6 +5,7 @@ thread is free. Django's own ASGI handler is less than half as fast for our sync
 """
 
 import asyncio
+import re
 import sys
 import threading
 from collections.abc import Iterable
@@ -36,6 +37,7 @@ REQUEST_BYTES_IN_MEMORY = 128 * 1024
 RESPONSE_BYTES_IN_MEMORY = 2 * 1024 * 1024
 CHUNK_BYTES = 64 * 1024
 SINGLE_EVENT_PATH = "/api/v1/emotion/analyze"
+_WAIT_OR_ESCAPED_LETTER = re.compile(rb"wait|\\u00[4-7]", re.IGNORECASE)
 
 
 class ClientGone(Exception):
@@ -127,7 +129,7 @@ def _is_brief(environ: WSGIEnvironment) -> bool:
     body = environ["wsgi.input"]
     if environ["PATH_INFO"] != SINGLE_EVENT_PATH or type(body) is not BytesIO:
         return False
-    return b"wait" not in body.getvalue().replace(b"\0", b"").lower()
+    return not _WAIT_OR_ESCAPED_LETTER.search(body.getvalue().replace(b"\0", b""))
 
 
 def environ_of(scope: Scope) -> WSGIEnvironment:

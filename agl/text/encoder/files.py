@@ -9,7 +9,7 @@ REPOSITORY = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 WIDTH, HEADS = 384, 12
 # Run in two parts, because the readers have their own fine-tuned copy of the upper one.
-LOWER_LAYERS, UPPER_LAYERS = range(8), range(8, 12)
+LOWER_LAYERS, UPPER_LAYERS = range(4), range(4, 12)
 
 WEIGHTS, VOCABULARY = "model.safetensors", "sentencepiece.bpe.model"
 SHA256 = {
@@ -21,7 +21,7 @@ TOKEN_TABLE, INPUT_TABLES = "tokens.npy", "inputs.npz"
 LOWER_GRAPH, UPPER_GRAPH = "lower.onnx", "upper.onnx"
 STATUS = "status.json"
 # Raise this when the prepared files change, so that installations prepare them again.
-_FORMAT = 1
+_FORMAT = 2
 
 
 def home() -> Path:

@@ -114,7 +114,7 @@ class Answerer:
         return {self.question.subject, *filter(self._is_about, self.parser.lexicon.subjects)}
 
     def from_facts(self, facts: Sequence[Fact]) -> Recollection | None:
-        """`facts` are the current ones of `subjects` and the question's attributes, newest first."""
+        """`facts` are those of `subjects` with the question's attributes, newest first."""
         asked = self.question
         if asked.attribute is Attribute.NAME and not asked.details:
             names = [it.value for it in facts if it.attribute is Attribute.NAME and it.value]

@@ -64,8 +64,7 @@ class Command(BaseCommand):
                 prepare_database()
                 _remember(find_game(options["game"]) if options["game"] else None, console)
             elif action == "train-intents":
-                for name, share in intents.train().items():
-                    console.print(f"Examples labelled right when left out, {name}: {share:.0%}")
+                console.print(f"Examples labelled right when left out: {intents.train():.0%}")
             elif action == "evaluate":
                 _evaluate(options["corpora"], options["split"], console)
             else:
