@@ -100,7 +100,7 @@ def _probability(line: Line, by_meaning: float | None, aimed: set[HarshKind]) ->
         return max(probability, _THREAT_FLOOR)
     # The rules often misjudge the aim in a line with no grammar, as match chat is.
     is_sure = min(by_meaning or 0.0, by_wording[ABUSIVE]) >= _SURE_ABUSE
-    is_overruled = is_sure and all(phrase.aim is Aim.OTHER for phrase in harsh)
+    is_overruled = is_sure and all(phrase.aim in (Aim.OTHER, Aim.DENIED) for phrase in harsh)
     if harsh and not is_overruled and (not aimed or _swears_fondly(line, aimed)):
         # The public corpus counts most swearing as abuse, whatever it is about.
         return min(probability, _VENTING_CEILING)

@@ -13,7 +13,7 @@ _PATTERNS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
         rf"{_OPENING}{_ENGLISH},? or {_ENGLISH}(?:, .*)?\W*$",
-        rf"(?:^|[、は]){_JAPANESE}[とか]{_JAPANESE}(?:なら|だったら|では|だと|は|って)?[、,]?(?:どっち|どちら)",
+        rf"(?:^.+なら(?=.+[とか])|^|[、は]){_JAPANESE}[とか]{_JAPANESE}(?:なら|だったら|では|だと|は|って)?[、,]?(?:どっち|どちら)",
         rf"(?:^|[、は]){_JAPANESE}派[?、 ]*(?:それとも)?{_JAPANESE}派",
     )
 ]

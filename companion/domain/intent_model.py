@@ -15,6 +15,7 @@ from agl.text.line import Line
 
 PENALTY = 0.3
 _SHARPNESSES = np.arange(4.0, 30.0)
+_STEP = 1 / 64  # coefficients are rounded to this, so that the file compresses well
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +51,7 @@ class IntentModel:
 
     def save(self, path: Path) -> None:
         arrays = {each.name: getattr(self, each.name) for each in fields(self)}
-        arrays["coefficients"] = self.coefficients.astype(np.float16)
+        arrays["coefficients"] = ((self.coefficients / _STEP).round() * _STEP).astype(np.float16)
         np.savez_compressed(path, **arrays)
 
     @classmethod

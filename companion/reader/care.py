@@ -7,7 +7,7 @@ from random import Random
 from typing import Any
 
 from agl.core.shipped import read_toml
-from agl.text import classifier, corpora
+from agl.text import classifier, corpora, tuned
 from agl.text.classifier import Example, LinearClassifier
 from agl.text.encoder import Encoder, get_encoder
 from agl.text.encoder.files import WIDTH
@@ -18,6 +18,7 @@ from companion.domain.intents import Intent
 from companion.domain.languages import LANGUAGES
 from companion.domain.reading import Reading
 from companion.domain.reading.crisis import PlainStatements, passages
+from companion.domain.reading.opinions import YES
 from companion.reader import intents
 from companion.reader.examples import labelled_lines
 
@@ -27,6 +28,7 @@ KINDS_BY_WORDING = "kinds-by-wording"  # serves until the encoder is ready
 
 _DIMENSIONS = [f"e:{index}" for index in range(WIDTH)]
 _MEANING_SCALE = 2.5  # of the encoder's unit vector, beside three unit groups of n-grams
+_TUNED_SHARE = 0.5
 _CHAT_WEIGHT = 0.4
 _ROWS_A_CORPUS, _FIRST_ROWS = 10_000, 3000
 _PENALTY = 0.06
@@ -69,7 +71,13 @@ def crisis_by_meaning(text: str) -> dict[str, float]:
     if encoder is None:
         return {}
     model = _model(CRISIS)
-    return {it: model.probabilities(_features(it, encoder))[CRISIS] for it in passages(text)}
+
+    def probability(passage: str) -> float:
+        by_tuned = tuned.predict_unsplit(Line.of(passage))[CRISIS][YES]
+        by_linear = model.probabilities(_features(passage, encoder))[CRISIS]
+        return tuned.blend_chance(by_tuned, by_linear, _TUNED_SHARE)
+
+    return {passage: probability(passage) for passage in passages(text)}
 
 
 def train(folder: Path, may_be_crisis: Callable[[str], bool]) -> list[Path]:
@@ -114,6 +122,11 @@ def _fit(
     return classifier.train(examples, penalty=_PENALTY, min_count=3)
 
 
+def harmless_sentences() -> list[str]:
+    """Those of the long examples that are no crisis, as `crisis_by_meaning` will see them."""
+    return [sentence for text in table(CRISIS)[OTHER] for sentence in passages(text)[1:]]
+
+
 def _players_chat() -> list[str]:
     by_intent = (intents.examples(language) for language in LANGUAGES)
     return [text for each in by_intent for texts in each.values() for text in texts]
@@ -126,6 +139,7 @@ def _own_kinds() -> Labelled:
 def _own_crises() -> Labelled:
     return [
         *((text, label) for label, texts in table("crisis").items() for text in texts),
+        *((text, OTHER) for text in harmless_sentences()),
         *((text, OTHER) for text, _ in _own_kinds()),
         *((it.text, CRISIS if CRISIS in it.labels else OTHER) for it in labelled_lines("examples")),
     ]

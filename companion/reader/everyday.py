@@ -13,10 +13,11 @@ from companion.domain.reading import Target
 from companion.reader import intents
 from companion.reader.examples import LabelledLine, labelled_lines
 
+FAREWELLS = {Intent.GOODBYE, Intent.GOODNIGHT}
 # Some of their lines are rude, or farewells, and some are not.
 _MIXED = {
     *(Intent.CRITICISM, Intent.REPEATING, Intent.WANTS_SPACE, Intent.FLIRTING),
-    *(Intent.GOODBYE, Intent.GOODNIGHT, Intent.STEPPING_AWAY),
+    *(*FAREWELLS, Intent.STEPPING_AWAY),
 }
 _SENTIMENT_AND_TARGET: dict[str, tuple[Polarity, Target | None]] = {
     **dict.fromkeys(
@@ -36,6 +37,10 @@ _SENTIMENT_AND_TARGET: dict[str, tuple[Polarity, Target | None]] = {
     **dict.fromkeys(TROUBLES - {Intent.BAD_DAY}, (Polarity.NEGATIVE, Target.SELF)),
     **dict.fromkeys((Intent.BAD_DAY, Intent.ANNOYED, Intent.GRUMBLE), (Polarity.NEGATIVE, None)),
 }
+
+
+def goodbyes() -> list[str]:
+    return [text for label, text in intents.labelled_examples() if label in FAREWELLS]
 
 
 def everyday_lines() -> Iterator[LabelledLine]:

@@ -11,9 +11,9 @@ from agl.text.classifier import Example
 from agl.text.line import Line
 from companion.domain.reading.cues import Cue
 from companion.domain.reading.evidence import FAREWELL, Evidence
-from companion.domain.reading.opinions import NO, OpinionQuestion, answer
+from companion.domain.reading.opinions import NO, YES, OpinionQuestion, answer
 from companion.reader import care, intents, resources
-from companion.reader.everyday import everyday_lines
+from companion.reader.everyday import everyday_lines, goodbyes
 from companion.reader.examples import LabelledLine, labelled_lines, training_lines
 from companion.reader.pipeline import gather
 from companion.reader.tuning_set import abuse_label, tuning_examples
@@ -88,6 +88,9 @@ def _everyday_chat() -> Iterator[tuple[OpinionQuestion, Example]]:
     weights = dict.fromkeys((OpinionQuestion.FAREWELL, OpinionQuestion.CRISIS), _EVERYDAY_WEIGHT)
     for line in everyday_lines():
         yield from _negatives(gather(Line.of(line.text)), weights)
+    for text in goodbyes():
+        features = gather(Line.of(text)).features
+        yield OpinionQuestion.FAREWELL, Example(features, YES, _EVERYDAY_WEIGHT)
 
 
 def _goodbyes(folder: Path) -> Iterator[tuple[OpinionQuestion, Example]]:

@@ -17,7 +17,7 @@ from companion.domain.reading.cues import Cue
 from companion.domain.reading.evidence import FAREWELL
 from companion.domain.reading.opinions import NO, YES, answer
 from companion.reader import care, intents
-from companion.reader.everyday import everyday_lines
+from companion.reader.everyday import FAREWELLS, everyday_lines
 from companion.reader.examples import LabelledLine, training_lines
 from companion.reader.pipeline import gather
 from companion.reader.resources import LANGUAGES
@@ -144,6 +144,8 @@ def _crises() -> Iterator[tuple[Line, Labels]]:
         if kind == care.CRISIS:
             labels |= unhappy
         yield from [(Line.of(text), labels) for text in texts] * _SMALL_SET_REPEATS
+    for sentence in care.harmless_sentences():
+        yield Line.of(sentence), {"crisis": (NO, _OWN_WEIGHT)}
 
 
 def _everyday_chat() -> Iterator[tuple[Line, Labels]]:
@@ -158,6 +160,8 @@ def _everyday_chat() -> Iterator[tuple[Line, Labels]]:
                 labels["sentiment"] = (example.sentiment, 0.4)
             if example.target:
                 labels["target"] = (example.target, 0.4)
+        if intent in FAREWELLS:
+            labels |= {"farewell": (YES, 0.4), "crisis": (NO, 0.4)}
         if tenth(text):
             labels["intent"] = (intent, 1.0)
         # Half as players type it, with no closing mark. In Japanese that can change the sense.

@@ -98,6 +98,8 @@ def _question(clause: Clause, parser: Parser) -> FactQuestion | None:
     is_certain = is_reminder or (
         wants_a_fact and bool(named or subject != PLAYER or grammar["surely_told"].search(plain))
     )
+    if not (is_certain or named or words or subject != PLAYER):
+        return None  # nothing says what it is about, so any fact would do
     attribute = Attribute(named) if named else None
     return FactQuestion(
         plain, subject, attribute, category, frozenset(words), frozenset(details), is_certain

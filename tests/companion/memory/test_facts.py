@@ -77,10 +77,12 @@ NO_FACT = [
         "元気です",
     ),
     *("マリが好き", "私は元気です", "hey im back", "今日は仕事が大変だった", "仕事は大変です"),
+    *("しかも月曜までにと言うんです", "早く寝るようにって言うんだ"),
 ]
 NOT_ABOUT_MEMORY = [
     *("What's your name?", "Do you like my name?", "What should I eat?", "Do you like me?"),
     *("Where do you live?", "How do I get there?", "Can I ask you something?", "Do you like dogs?"),
+    *("Remind me to buy milk", "Would you remember me if I quit?"),
     *(
         "好きな食べ物は？",
         "私のこと好き？",
@@ -110,6 +112,12 @@ def test_a_question_joke_denial_wish_or_strangers_doing_is_no_fact(text):
 @pytest.mark.parametrize("text", NOT_ABOUT_MEMORY)
 def test_a_question_about_her_or_for_advice_is_not_put_to_memory(text):
     assert question_in(text, resources.memory_parser()) is None
+
+
+@pytest.mark.parametrize("text", ["What do I say to him?", "what did i miss, anything new"])
+def test_a_question_that_only_sounds_like_one_for_memory_may_go_unanswered(text):
+    question = question_in(text, resources.memory_parser())
+    assert question is None or not question.is_certain
 
 
 LOOSELY_TOLD = {
