@@ -46,13 +46,15 @@ def language_code(line: Line) -> str | None:
 
 @cache
 def _identifier() -> "LanguageIdentifier":
-    # Loaded late: it takes 80 MB, and many games never need it.
+    # Loaded late: it takes 60 MB, and many games never need it.
     from py3langid.langid import MODEL_FILE, LanguageIdentifier  # noqa: PLC0415
 
-    identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
+    whole = LanguageIdentifier.from_model_file(MODEL_FILE)
     languages = table("languages")
-    identifier.set_languages(f"{languages['widely_spoken']} {languages['also_named']}".split())
-    return identifier
+    whole.set_languages(f"{languages['widely_spoken']} {languages['also_named']}".split())
+    # A new one, since the first keeps the other languages' weights too.
+    weights = (whole.nb_ptc, whole.nb_pc, whole.nb_classes)
+    return LanguageIdentifier(*weights, whole.tk_nextmove, whole.tk_output, tk_row=whole.tk_row)
 
 
 @cache

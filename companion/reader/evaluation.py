@@ -61,8 +61,9 @@ def evaluate(folder: Path | None, split: Split = "test") -> list[Figure]:
     if folder:
         figures += _corpus_figures(folder, split)
     dev = [line for line in labelled_lines("examples") if line.is_dev]
-    for language in (*LANGUAGES, "other"):
-        figures += own_figures(language, labelled_lines("held-out") if split == "test" else dev)
+    lines = labelled_lines("held-out") if split == "test" else dev
+    for language in dict.fromkeys(line.language for line in lines):
+        figures += own_figures(language, lines)
     return [*figures, *care_figures(), _speed()]
 
 
@@ -110,7 +111,8 @@ def own_figures(language: str, lines: Sequence[LabelledLine]) -> Iterator[Figure
             hits = [reading.tsundere.is_tsundere for reading in hers]
             yield _share(f"{measure}, from the character", data, hits)
     said = [("farewell" in line.labels, it.farewell.is_farewell) for line, it in readings.items()]
-    yield Figure("Farewell F1", data, len(said), f1(said, True))
+    if any(is_farewell for is_farewell, _ in said):
+        yield Figure("Farewell F1", data, len(said), f1(said, True))
 
 
 def _share(measure: str, data: str, hits: Sequence[bool]) -> Figure:

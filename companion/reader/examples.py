@@ -12,7 +12,7 @@ from companion.reader.resources import DATA
 @dataclass(frozen=True)
 class LabelledLine:
     text: str
-    language: str
+    language: str  # its folder's name
     group: str
     labels: frozenset[str]  # of tsundere, angry, abuse, threat, farewell and crisis
     sentiment: str | None = None

@@ -43,6 +43,21 @@ class Layers:
         return result
 
 
+class TokenTable:
+    """Each token's vector, read from disk when needed. Mapped, all 96 MB would become resident."""
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._start = path, np.load(path, mmap_mode="r").offset
+        self._row = lru_cache(maxsize=16_384)(self._read)
+
+    def rows(self, ids: Sequence[int]) -> NDArray[np.int8]:
+        return np.stack([self._row(token) for token in ids])
+
+    def _read(self, token: int) -> NDArray[np.int8]:
+        offset = self._start + token * files.WIDTH
+        return np.fromfile(self._path, np.int8, files.WIDTH, offset=offset)
+
+
 class Encoder:
     """Safe to share between threads."""
 
@@ -51,8 +66,7 @@ class Encoder:
 
         vocabulary = (folder / files.VOCABULARY).read_bytes()
         self._pieces = SentencePieceProcessor(model_proto=vocabulary)
-        # Mapped, so that processes share it and unused languages are never loaded.
-        self._tokens = np.load(folder / files.TOKEN_TABLE, mmap_mode="r")
+        self._tokens = TokenTable(folder / files.TOKEN_TABLE)
         with np.load(folder / files.INPUT_TABLES) as tables:
             self._tables = dict(tables)
         self._lower = Layers(folder / files.LOWER_GRAPH)
@@ -78,7 +92,8 @@ class Encoder:
         # The model's ids are one above SentencePiece's, whose 0 is the unknown piece.
         inner = [piece + 1 if piece else _UNKNOWN for piece in pieces[: MAX_TOKENS - 2]]
         ids, tables = [_START, *inner, _END], self._tables
-        states = self._tokens[ids] * tables["scales"][ids, None] + tables["positions"][: len(ids)]
+        states = self._tokens.rows(ids) * tables["scales"][ids, None]
+        states += tables["positions"][: len(ids)]
         states = (states - states.mean(axis=1, keepdims=True)) / states.std(axis=1, keepdims=True)
         return self._lower(states * tables["gain"] + tables["bias"])
 

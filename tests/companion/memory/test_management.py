@@ -79,7 +79,7 @@ def test_a_crisis_is_never_kept_nor_what_follows_it(chat):
 
 def test_staff_list_and_delete_memories(chat, admin_client):
     tell(chat, "My name is <b>Priya</b>", "Call me Priya")
-    memory = Memory.objects.get(attribute="name")
+    memory = Memory.objects.get(attribute="name", value="Priya")
     path = "/admin/companion/memory/"
     listing = admin_client.get(path, {"conversation": memory.conversation_id}).text
     assert "Call me Priya" in listing
