@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, settings
 
 from agl.core import caching, jobs
 from agl.core.models import Game, Job
-from agl.site.cli import STARTING_OBJECTS
+from agl.site.cli import GC_THRESHOLD
 from tests.support.api import Api
 from tests.support.claude import StandIn
 
@@ -25,7 +25,7 @@ def pytest_addoption(parser):
 def pytest_collection_finish():
     # As the server does. Walking Django and the text models again and again costs a minute.
     gc.freeze()
-    gc.set_threshold(STARTING_OBJECTS)
+    gc.set_threshold(GC_THRESHOLD)
 
 
 def pytest_runtest_setup(item):

@@ -54,6 +54,8 @@ class GroupCommit(Generic[Key, Item, Row]):
         if group.writer.acquire(blocking=False):
             with writing.hold():
                 self._write_group(key)
+        elif not group.rows.done():  # another thread is writing it
+            pause(until=group.rows)
         try:
             return group.rows.result()[start : start + len(items)]
         except Exception as error:

@@ -6,8 +6,9 @@ With a thread each, they spend 40% of their time passing the GIL from core to co
 import time
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
+from typing import Any
 
 from greenlet import getcurrent, greenlet
 
@@ -22,6 +23,7 @@ class Interleaved(greenlet):
         super().__init__(self._call)
         self._function, self._done = function, done
         self._error: Exception | None = None
+        self.awaited: Future[Any] | None = None
 
     def _call(self) -> None:
         try:
@@ -36,14 +38,15 @@ class Interleaved(greenlet):
             self._done.set_result(None)
 
 
-def pause() -> None:
-    """Let the thread's other requests get as far as this one. Elsewhere it does nothing."""
+def pause(until: Future[Any] | None = None) -> None:
+    """Let the thread's other requests run. Outside an interleaved call it does nothing."""
     if isinstance(current := getcurrent(), Interleaved) and current.parent:
+        current.awaited = until
         current.parent.switch()
 
 
 def run_interleaved(waiting: deque[tuple[Callable[[], None], Future[None]]]) -> None:
-    """Start the calls that are waiting, and then finish them in the same order."""
+    """Start the calls that are waiting, and then finish each as soon as it can go on."""
     calls: list[Interleaved] = []
     deadline = time.monotonic() + PATIENCE_SECONDS
     with suppress(IndexError):  # none is left
@@ -52,8 +55,12 @@ def run_interleaved(waiting: deque[tuple[Callable[[], None], Future[None]]]) -> 
             if done.set_running_or_notify_cancel():
                 calls.append(Interleaved(function, done))
                 calls[-1].switch()
-    for call in calls:
-        while not call.dead:
-            call.switch()
-    for call in calls:  # only now, or the event loop would wake and compete for the GIL
-        call.report()
+    while calls:
+        for call in calls:
+            while not call.dead and (call.awaited is None or call.awaited.done()):
+                call.switch()
+        for call in calls:  # only now, or the event loop would wake and compete for the GIL
+            if call.dead:
+                call.report()
+        calls = [call for call in calls if not call.dead]
+        wait({call.awaited for call in calls if call.awaited}, return_when=FIRST_COMPLETED)

@@ -18,7 +18,7 @@ class Among(Lookup[Any]):
         column, params = self.process_lhs(compiler, connection)
         if len(self.rhs) == 1:
             return f"{column} = %s", (*params, *self.rhs)
-        # A subquery, since for a long array in plain sight Postgres would scan the whole table.
+        # A subquery, since Postgres scans the whole table if it can see that the array is long.
         kind = self.lhs.output_field.cast_db_type(connection)
         array = f"ARRAY(SELECT json_array_elements_text(%s)::{kind})"
         return f"{column} = ANY({array})", (*params, json.dumps(list(self.rhs)))

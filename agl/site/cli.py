@@ -17,7 +17,7 @@ from agl.core import disk
 OUR_PACKAGES = ("agl", "companion", "emotion", "rei")
 FROM_DJANGO = ("migrate", "createsuperuser", "changepassword", "check")
 #: Importing and migrating keep most of what they make, so frequent collections only slow them.
-STARTING_OBJECTS = 100_000
+GC_THRESHOLD = 100_000
 
 
 def main() -> None:
@@ -25,7 +25,7 @@ def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "agl.site.settings"
     # The matrices are small, so threads for numpy would only compete with requests.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(STARTING_OBJECTS)
+    gc.set_threshold(GC_THRESHOLD)
     _write_utf8_when_redirected()
     try:
         _run(sys.argv[1:])

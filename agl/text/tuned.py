@@ -70,7 +70,7 @@ def predict_whole(line: Line) -> Mapping[str, Probabilities]:
 
 
 def predict_unsplit(line: Line) -> Mapping[str, Probabilities]:
-    """As `predict_whole`, for a caller that has split the text in its own way."""
+    """Each task's probabilities from one run, which reads only the start of a long text."""
     encoder = get_encoder()
     return _predict(plain_text(line.text), encoder) if encoder else {}
 
@@ -100,7 +100,7 @@ def _predictions(line: Line) -> list[dict[str, Probabilities]]:
     return [_predict(passage, encoder) for passage in _passages(plain_text(line.text))]
 
 
-@lru_cache(maxsize=64)  # a turn asks about its line for the reading, for care and for the intent
+@lru_cache(maxsize=256)  # a turn asks about its line for the reading, for care and for the intent
 def _predict(text: str, encoder: Encoder) -> dict[str, Probabilities]:
     return shipped_model().predict(encoder.lower(text))
 

@@ -41,8 +41,9 @@ def is_up_to_date() -> bool:
 def _classify(text: str, encoder: Encoder | None) -> Mapping[str, float]:
     line = Line.of(text)
     by_wording = _model().probabilities(line)
-    by_meaning = tuned.predict_whole(line).get("intent") if encoder else None
-    return tuned.blend(by_meaning, by_wording, _TUNED_SHARE) if by_meaning else by_wording
+    if encoder is None or not any(map(str.isalpha, text)):  # it knows few faces and emoji
+        return by_wording
+    return tuned.blend(tuned.predict_unsplit(line)["intent"], by_wording, _TUNED_SHARE)
 
 
 def examples(language: str) -> dict[str, list[str]]:

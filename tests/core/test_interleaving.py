@@ -9,7 +9,7 @@ import pytest
 from agl.core import interleaving
 from agl.core.api.threads import SharedThread
 from agl.core.group_commit import GroupCommit
-from agl.core.interleaving import run_interleaved
+from agl.core.interleaving import pause, run_interleaved
 from agl.site.server import http
 
 
@@ -49,14 +49,25 @@ def test_a_stalled_call_does_not_hold_up_later_ones():
     assert ended == ["later", True]
 
 
+def test_a_call_that_waits_for_another_thread_does_not_hold_up_its_own(monkeypatch):
+    monkeypatch.setattr(interleaving, "PATIENCE_SECONDS", 60)
+    elsewhere, waiting, later = Future(), Future(), Future()
+    later.add_done_callback(lambda _: elsewhere.set_result(waiting.done()))
+    run_interleaved(deque([(lambda: pause(until=elsewhere), waiting), (pause, later)]))
+    assert (elsewhere.result(), waiting.done()) == (False, True)
+
+
 @pytest.mark.parametrize(
     ("path", "body", "is_brief"),
     [
         (http.SINGLE_EVENT_PATH, b'{"type": "player.kill"}', True),
         (http.SINGLE_EVENT_PATH, b'{"type": "game.ace", "WaitMs": 900}', False),
         (http.SINGLE_EVENT_PATH, '{"type": "game.ace", "wait_ms": 900}'.encode("utf-16"), False),
+        (http.SINGLE_EVENT_PATH, rb'{"type": "game.ace", "\u0077ait_ms": 900}', False),
+        (http.SINGLE_EVENT_PATH, b'{"type": "player.chat", "text": "gg"}', False),
+        (http.SINGLE_EVENT_PATH, b'{"type": "a", "text": null, "context": {"map": "b"}}', True),
         ("/analyze", b'{"type": "game.ace"}', False),
     ],
 )
-def test_a_request_that_may_wait_for_the_model_shares_no_thread(path, body, is_brief):
+def test_a_request_that_may_be_slow_shares_no_thread(path, body, is_brief):
     assert http._is_brief({"PATH_INFO": path, "wsgi.input": BytesIO(body)}) is is_brief

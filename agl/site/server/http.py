@@ -37,7 +37,8 @@ REQUEST_BYTES_IN_MEMORY = 128 * 1024
 RESPONSE_BYTES_IN_MEMORY = 2 * 1024 * 1024
 CHUNK_BYTES = 64 * 1024
 SINGLE_EVENT_PATH = "/api/v1/emotion/analyze"
-_WAIT_OR_ESCAPED_LETTER = re.compile(rb"wait|\\u00[4-7]", re.IGNORECASE)
+#: In a body with no spaces or separators: `wait_ms`, a text to read, or an escape that may hide one.
+_MAY_BE_SLOW = re.compile(rb'wait|"text":"[^"]|\\u00[2-7]', re.IGNORECASE)
 
 
 class ClientGone(Exception):
@@ -125,11 +126,11 @@ class Exchange:
 
 
 def _is_brief(environ: WSGIEnvironment) -> bool:
-    """Whether it is a single event with no `wait_ms`, however that is spelt or encoded."""
+    """Whether it is a single event that neither waits for the model nor runs the encoder."""
     body = environ["wsgi.input"]
     if environ["PATH_INFO"] != SINGLE_EVENT_PATH or type(body) is not BytesIO:
         return False
-    return not _WAIT_OR_ESCAPED_LETTER.search(body.getvalue().replace(b"\0", b""))
+    return not _MAY_BE_SLOW.search(body.getvalue().translate(None, b"\0_- \t\r\n"))
 
 
 def environ_of(scope: Scope) -> WSGIEnvironment:

@@ -44,7 +44,7 @@ class Layers:
 
 
 class TokenTable:
-    """Each token's vector, read from disk when needed. Mapped, all 96 MB would become resident."""
+    """Each token's vector, read when needed. A memory map would make all 96 MB resident."""
 
     def __init__(self, path: Path) -> None:
         self._path, self._start = path, np.load(path, mmap_mode="r").offset

@@ -87,11 +87,16 @@ class TurnRecall:
     def answer(self, question: FactQuestion) -> Recollection:
         answerer = Answerer(question, resources.memory_parser(), get_encoder())
         rows = current(self.conversation).filter(subject__in=answerer.subjects)
-        facts: dict[Fact, str] = {}
-        for attributes in _in_groups(question.attributes):
-            newest = rows.filter(attribute__in=attributes).order_by("-number")
-            for subject, attribute, *rest, kind in newest.values_list(*_FACT)[:MAX_FACTS_SEARCHED]:
-                facts[Fact(subject, Attribute(attribute), *rest)] = kind
+        newest = rows.order_by("-number").values_list("number", *_FACT)
+        searched = [
+            row
+            for attributes in _in_groups(question.attributes)
+            for row in newest.filter(attribute__in=attributes)[:MAX_FACTS_SEARCHED]
+        ]
+        facts = {
+            Fact(subject, Attribute(attribute), *rest): kind
+            for _, subject, attribute, *rest, kind in sorted(searched, reverse=True)
+        }
         if found := answerer.from_facts(list(facts)):
             sources = {kind for fact, kind in facts.items() if fact.text == found.quote}
             return replace(found, is_quote_theirs=sources.isdisjoint(_FROM_THE_GAME))

@@ -10,6 +10,7 @@ TOLD = {
     "my name's alex btw": "player name alex",
     "Hi, I'm Maria Lopez": "player name Maria Lopez",
     "Just call me Bo.": "player name Bo",
+    "名前はちからです": "player name ちから",
     "The name's Ravi": "player name Ravi",
     "I go by Kit these days": "player name Kit",
     "My name isn't Sam, it's Alex": "player name Alex",

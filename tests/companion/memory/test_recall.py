@@ -44,6 +44,12 @@ def test_she_answers_from_what_she_was_told(chat, either_reader):
         assert expected in chat.reply_to(question)
 
 
+def test_the_newest_of_the_facts_that_fit_is_her_answer(chat):
+    tell(chat, "My dog hates baths", "I have a dog called Rex")
+    assert "Rex" in chat.reply_to("What pet do I have?")
+    assert "Rex" in chat.reply_to("Would you tell me my dog's name if you remember it?")
+
+
 def test_she_says_so_when_she_was_not_told(chat, either_reader):
     tell(chat, "My cat is called Miso", "My sister is a dentist", "My favourite colour is green")
     for question in [
