@@ -37,7 +37,7 @@ REQUEST_BYTES_IN_MEMORY = 128 * 1024
 RESPONSE_BYTES_IN_MEMORY = 2 * 1024 * 1024
 CHUNK_BYTES = 64 * 1024
 SINGLE_EVENT_PATH = "/api/v1/emotion/analyze"
-#: In a body with no spaces or separators: `wait_ms`, a text to read, or an escape that may hide one.
+#: In a body without spaces or separators: `wait_ms`, a text, or an escape that may hide either.
 _MAY_BE_SLOW = re.compile(rb'wait|"text":"[^"]|\\u00[2-7]', re.IGNORECASE)
 
 
