@@ -15,7 +15,7 @@ from agl.text.line import Line
 
 PENALTY = 0.3
 _SHARPNESSES = np.arange(4.0, 30.0)
-_STEP = 1 / 64  # coefficients are rounded to this, so that the file compresses well
+_STEP = 1 / 16  # of the stored coefficients
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,14 +50,19 @@ class IntentModel:
         return likeness
 
     def save(self, path: Path) -> None:
+        """With whole coefficients, and the gaps between rows, since small numbers compress well."""
         arrays = {each.name: getattr(self, each.name) for each in fields(self)}
-        arrays["coefficients"] = ((self.coefficients / _STEP).round() * _STEP).astype(np.float16)
+        arrays["coefficients"] = (self.coefficients / _STEP).round().astype(np.int16)
+        arrays["rows"] = np.diff(self.rows, prepend=np.uint16(0))
         np.savez_compressed(path, **arrays)
 
     @classmethod
     def load(cls, path: Path) -> Self:
         with np.load(path, allow_pickle=False) as file:
-            return cls(**dict(file) | {"coefficients": file["coefficients"].astype(np.float32)})
+            arrays = dict(file)
+        arrays["coefficients"] = arrays["coefficients"].astype(np.float32) * _STEP
+        arrays["rows"] = arrays["rows"].cumsum(dtype=np.uint16)
+        return cls(**arrays)
 
 
 def fit(lines: Sequence[Line], intents: Sequence[str], source: str) -> tuple[IntentModel, float]:
