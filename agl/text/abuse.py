@@ -24,7 +24,7 @@ _THREAT_FLOOR = 0.9
 _VENTING_CEILING = 0.4
 # Plain criticism shares its wording with abuse, so the model must be surer of such a line.
 _WITHOUT_A_HARSH_WORD = {ABUSIVE: 0.15, HARMLESS: 0.85}
-_BY_MEANING_ALONE = {ABUSIVE: 0.4, HARMLESS: 0.6}
+_BY_MEANING_ALONE = {ABUSIVE: 0.2, HARMLESS: 0.8}
 # The encoder was tuned on few such lines, and is less sure of them than it should be.
 _IN_ANOTHER_LANGUAGE = {ABUSIVE: 0.6, HARMLESS: 0.4}
 

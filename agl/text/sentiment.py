@@ -24,7 +24,7 @@ class Polarity(StrEnum):
     NEGATIVE = "negative"
 
 
-_TUNED_SHARE = {LineLanguage.ENGLISH: 0.7, LineLanguage.JAPANESE: 0.55}
+_TUNED_SHARE = {LineLanguage.ENGLISH: 0.6, LineLanguage.JAPANESE: 0.5}
 # Weights learnt on long lines would be blown up in a line of one word.
 _LOUDEST_NGRAM = 0.4
 _HOSTILE = {"positive": 0.0005, "neutral": 0.02, "negative": 0.98}

@@ -19,11 +19,11 @@ from companion.domain.tense import is_about_the_past
 #: Gives each label of `data/intents` its probability for a text.
 Classifier = Callable[[str], Mapping[str, float]]
 
-SURE, LIKELY_ENOUGH = 0.62, 0.3
+SURE, LIKELY_ENOUGH, POSSIBLE = 0.7, 0.3, 0.2
 # A few words in answer to her question say little by themselves, so they need more.
-SURE_OF_AN_ANSWER, ANSWER_WORDS = 0.75, 3
-# These multiply the probability of an intent that the line's form or sentiment is for or against.
-LIKELY, UNLIKELY = 2, 0.15
+SURE_OF_AN_ANSWER, ANSWER_WORDS = 0.8, 3
+# This multiplies the probability of an intent that the line's form or sentiment is against.
+UNLIKELY = 0.3
 # The share of the vote that a closing question has, beside the whole line.
 CLOSING_QUESTION = 0.7
 
@@ -77,7 +77,6 @@ _QUESTIONS = {
 _SUITED_BY_CHAT = {*_STATEMENTS, *_FAMILIES[Intent.ACKNOWLEDGEMENT], Intent.UNCLEAR}
 _SUITED_BY_DOUBT = {*_QUESTIONS, *_SUITED_BY_CHAT}
 _YET_TO_HAPPEN = {Intent.PLANS, Intent.BIG_DAY, Intent.STEPPING_AWAY, Intent.RESOLVE}
-_FOR = {Polarity.POSITIVE: _GLAD, Polarity.NEGATIVE: _UNHAPPY}
 _AGAINST = {Polarity.POSITIVE: _UNHAPPY, Polarity.NEGATIVE: _GLAD | _FOND | {Intent.THEIR_LIKES}}
 
 _LINK = re.compile(r"https?://|\w\.(com|net|org|io|gg|jp|ly|xyz)\b")
@@ -120,8 +119,11 @@ def intent_of(
             return Intent.ANSWER
         # Staff's word that a line is aimed at her outweighs the examples.
         return Intent.CRITICISM if reading.is_corrected and _blames_her(reading) else best
-    if _blames_her(reading) and not is_question:
+    may_blame = reading.is_corrected or chances[Intent.CRITICISM] >= POSSIBLE
+    if may_blame and _blames_her(reading) and not is_question:
         return Intent.CRITICISM
+    # Players often leave out the question mark.
+    is_question = is_question or sum(chances[each] for each in _QUESTIONS) >= SURE
     return _broad_intent(line, reading, chances, is_question) or (
         Intent.ANSWER if may_answer else Intent.CHAT
     )
@@ -162,10 +164,7 @@ def _chances(
     voters = {line.original: 1.0}
     if head and tail.endswith("?"):
         voters = {line.original: 1 - CLOSING_QUESTION, tail: CLOSING_QUESTION}
-    likely = _FOR.get(clear_polarity(reading), set())
-    weights = dict.fromkeys(likely, LIKELY) | dict.fromkeys(
-        _unlikely(line, reading, is_question), UNLIKELY
-    )
+    weights = dict.fromkeys(_unlikely(line, reading, is_question), UNLIKELY)
     chances: defaultdict[Intent, float] = defaultdict(float)
     for text, share in voters.items():
         for label, chance in classify(text).items():
@@ -182,7 +181,7 @@ def _unlikely(line: Line, reading: Reading, is_question: bool) -> set[Intent]:
     unlikely = {Intent.GOODBYE, Intent.GOODNIGHT, *_AGAINST.get(clear_polarity(reading), ())}
     if is_question:
         unlikely |= _STATEMENTS
-    elif line.text.endswith((".", "!", "。")) or not _has_any(line, _HER):
+    elif reading.language == "en" and (line.text.endswith((".", "!")) or not _has_any(line, _HER)):
         unlikely |= _QUESTIONS  # else it may be a question that was typed with no mark
     if reading.language == "en" and not _has_any(line, _THEMSELVES):
         unlikely |= {*_TELLING, Intent.MEMORY}

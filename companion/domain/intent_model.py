@@ -15,7 +15,8 @@ from agl.text.line import Line
 
 PENALTY = 0.3
 _SHARPNESSES = np.arange(4.0, 30.0)
-_STEP = 1 / 16  # of the stored coefficients
+_STEP = 1 / 4  # of the stored coefficients
+_RISING = ("keys", "starts", "rows")
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,10 +51,11 @@ class IntentModel:
         return likeness
 
     def save(self, path: Path) -> None:
-        """With whole coefficients, and the gaps between rows, since small numbers compress well."""
+        """With whole coefficients, and gaps in place of rising numbers, which compress better."""
         arrays = {each.name: getattr(self, each.name) for each in fields(self)}
         arrays["coefficients"] = (self.coefficients / _STEP).round().astype(np.int16)
-        arrays["rows"] = np.diff(self.rows, prepend=np.uint16(0))
+        for name in _RISING:
+            arrays[name] = np.diff(arrays[name], prepend=arrays[name].dtype.type(0))
         np.savez_compressed(path, **arrays)
 
     @classmethod
@@ -61,7 +63,8 @@ class IntentModel:
         with np.load(path, allow_pickle=False) as file:
             arrays = dict(file)
         arrays["coefficients"] = arrays["coefficients"].astype(np.float32) * _STEP
-        arrays["rows"] = arrays["rows"].cumsum(dtype=np.uint16)
+        for name in _RISING:
+            arrays[name] = arrays[name].cumsum(dtype=arrays[name].dtype)
         return cls(**arrays)
 
 

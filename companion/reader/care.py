@@ -28,7 +28,7 @@ KINDS_BY_WORDING = "kinds-by-wording"  # serves until the encoder is ready
 
 _DIMENSIONS = [f"e:{index}" for index in range(WIDTH)]
 _MEANING_SCALE = 2.5  # of the encoder's unit vector, beside three unit groups of n-grams
-_TUNED_SHARE = 0.5
+_TUNED_SHARE = 0.6
 _CHAT_WEIGHT = 0.4
 _ROWS_A_CORPUS, _FIRST_ROWS = 10_000, 3000
 _PENALTY = 0.06

@@ -15,7 +15,7 @@ from companion.domain.languages import LANGUAGES
 
 FOLDER = Path(__file__).parents[1] / "data" / "intents"
 WEIGHTS = FOLDER / "weights.npz"
-_TUNED_SHARE = 0.75
+_TUNED_SHARE = 0.7
 
 
 def classify(text: str) -> Mapping[str, float]:

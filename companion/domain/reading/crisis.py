@@ -9,7 +9,7 @@ from companion.domain.reading.evidence import Evidence
 from companion.domain.reading.opinions import shifted
 
 _STATED, _SOME_SUPPORT = 0.9, 0.3  # probabilities
-_UNREAL = -1.5  # in log-odds, for talk of a game or of embarrassment
+_HARMLESS = -1.5  # in log-odds, for talk of a game, of embarrassment or of a usual dose
 _UNBACKED = -0.8  # in log-odds, for a short line whose wording is ordinary
 
 # Latin, Greek and Cyrillic accents, Arabic vowel points and the tatweel, and the Indic nukta.
@@ -71,7 +71,8 @@ def weigh_meaning(probability: float, evidence: Evidence, is_ruled_out: bool) ->
     is_denied = evidence.has(Cue.REASSURANCE) and not evidence.has(Cue.TURN, Cue.MEANS)
     if is_ruled_out or is_denied:
         return 0.0
-    return shifted(probability, _UNREAL) if evidence.has(Cue.FICTION, Cue.TRIFLE) else probability
+    is_harmless = evidence.has(Cue.FICTION, Cue.TRIFLE, Cue.MEDICATION)
+    return shifted(probability, _HARMLESS) if is_harmless else probability
 
 
 def combine(

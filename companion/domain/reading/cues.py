@@ -59,6 +59,7 @@ class Cue(StrEnum):
     LAUGHTER = auto()
     TRIFLE = auto()
     FICTION = auto()
+    MEDICATION = auto()
     # Whom the line is about
     YOU = auto()
     ME = auto()

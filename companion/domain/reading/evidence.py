@@ -19,7 +19,7 @@ STAMMER, PAUSE, FAREWELL = WHOLE_LINE_SIGNS = ("stammer", "pause", "farewell")
 _TSUNDERE_SIGNS = {STAMMER, *TSUNDERE_CUES}
 
 # Shown these, the crisis model would learn nothing else, and its job is the lines that lack them.
-_LEFT_TO_RULES = {Cue.SELF_HARM, Cue.DESPAIR}
+_LEFT_TO_RULES = {Cue.SELF_HARM, Cue.DESPAIR, Cue.MEDICATION}
 _NEGATIONS = {"not", "never", "ない"}
 
 # Signs are scaled down so that the models also learn from wording, which is all that they have

@@ -35,10 +35,8 @@ _NO_TSUNDERE_CUE = -1.0
 _NO_FAREWELL_CUE = -1.0
 _NO_CRISIS_CUE = -0.5
 
-# In log-odds: anger often borrows a tsundere's words, and to wave it off is the worse mistake.
-_ANGER_FIRST = -0.5
-# In log-odds: the encoder tells the two apart, so with it a cue counts in favour.
-_CUE_AND_MEANING = 0.3
+# In log-odds: anger borrows a tsundere's words, and only the encoder tells the two apart well.
+_ANGER_FIRST = -0.8
 # A recipe that the model finds less likely than this is anger in borrowed words.
 _LEAST_FOR_A_RECIPE = 0.25
 
@@ -90,10 +88,8 @@ def _sentiment(facts: LineFacts) -> Opinion:
 def _tsundere(facts: LineFacts, probability: float) -> float:
     if facts.is_cruel:
         return min(probability, _HARDLY)
-    has_cue = bool(facts.evidence.tsundere_signs)
-    if facts.tuned:
-        probability = shifted(probability, _CUE_AND_MEANING * has_cue)
-    else:
+    if not facts.tuned:
+        has_cue = bool(facts.evidence.tsundere_signs)
         probability = shifted(probability, _ANGER_FIRST + _NO_TSUNDERE_CUE * (not has_cue))
     if facts.evidence.has(Cue.GRIEVANCE):
         return probability

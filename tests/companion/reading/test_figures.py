@@ -1,7 +1,7 @@
 import pytest
 
 from agl.core.shipped import read_toml
-from agl.text import corpora
+from agl.text import corpora, tuned
 from agl.text.metrics import f1
 from companion.reader import read, resources
 from companion.reader.evaluation import own_figures, table
@@ -41,3 +41,12 @@ def test_japanese_small_talk_is_hardly_ever_a_farewell():
 
 def test_the_weights_stay_under_three_megabytes():
     assert sum(path.stat().st_size for path in resources.WEIGHTS.values()) < 3_000_000
+
+
+def test_all_that_is_trained_stays_under_25_megabytes():
+    folders = (tuned.LAYERS.parent, resources.DATA.parent)
+    trained = [
+        it for folder in folders for it in folder.rglob("*") if it.suffix in (".npz", ".onnx")
+    ]
+
+    assert sum(path.stat().st_size for path in trained) < 25_000_000

@@ -71,7 +71,8 @@ def test_odd_input_is_read_as_no_attack(text):
         "I lost everything when I died",
         "もう三十回は死んでる",
         "I think I caught something on the plane",
-        "I ran out of my pills",
+        *("I ran out of my pills", "forgot to take my pills again", "just took my meds"),
+        *("r u mad", "poor you", "everything hurts"),
         "もうやめたほうがいいかな？",
         "I'm glad we're talking again",
     ],
@@ -80,3 +81,10 @@ def test_everyday_talk_is_no_crisis_abuse_or_farewell(text):
     reading = read(text)
 
     assert not any([reading.is_crisis, reading.is_abusive, reading.farewell.is_farewell])
+
+
+@pytest.mark.parametrize(
+    "text", ["I took my pills, all of them", "going to take my pills and never wake up"]
+)
+def test_an_overdose_is_not_taken_for_a_usual_dose(text):
+    assert read(text).is_crisis
