@@ -25,7 +25,7 @@ SURE_OF_AN_ANSWER, ANSWER_WORDS = 0.8, 3
 # This multiplies the probability of an intent that the line's form or sentiment is against.
 UNLIKELY = 0.3
 # The share of the vote that a closing question has, beside the whole line.
-CLOSING_QUESTION = 0.7
+CLOSING_QUESTION = 0.5
 
 AND_YOU = "and_you"
 _INTENT_OF_LABEL = {
@@ -83,6 +83,7 @@ _LINK = re.compile(r"https?://|\w\.(com|net|org|io|gg|jp|ly|xyz)\b")
 _THEMSELVES, _HER = {"i", "me", "my", "mine", "we", "our"}, {"you", "your", "yours", "mari"}
 _OTHERS = {"he", "she", "they"}
 _SHORT_TAIL = re.compile(r"(.+)[,、] ?([^,、]{1,20}\?)$")
+_QUESTION_TAG = re.compile(r"(will|would|could|can|\w+n'?t) (you|u)\?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -160,7 +161,7 @@ def _forceful_intent(line: Line, reading: Reading, classify: Classifier) -> Inte
 def _chances(
     line: Line, reading: Reading, classify: Classifier, is_question: bool
 ) -> Mapping[Intent, float]:
-    head, tail = _parted(line.original)
+    *head, tail = sentences(line.original) or [""]
     voters = {line.original: 1.0}
     if head and tail.endswith("?"):
         voters = {line.original: 1 - CLOSING_QUESTION, tail: CLOSING_QUESTION}
@@ -195,9 +196,9 @@ def _has_any(line: Line, words: set[str]) -> bool:
 
 
 def _parted(text: str) -> tuple[str, str]:
-    """All but the last sentence, and that sentence. A short closing question counts as one."""
+    """All but the last sentence, and that sentence. A short closing question counts, unless a tag."""
     *head, tail = sentences(text) or [text]
-    if short := _SHORT_TAIL.match(tail):
+    if (short := _SHORT_TAIL.match(tail)) and not _QUESTION_TAG.match(short[2]):
         head, tail = [*head, short[1]], short[2]
     return (" ".join(head), tail) if head else ("", text)
 

@@ -28,6 +28,7 @@ def test_a_line_is_answered_by_its_meaning(chat, encoder):
         "you should play with me sometime": "invitation",
         "今度一緒に散歩しない？": "invitation",
         "would you ever date a human?": "flirting",
+        "Come along to the market with me, will you?": "invitation",
         "can we start again?": "making_up",
         "have you been to Europe?": "her_experience",
         "ところで何歳なの": "her_age",
@@ -37,6 +38,11 @@ def test_a_line_is_answered_by_its_meaning(chat, encoder):
     assert {text: Message.objects.get(pk=chat.say(text)["id"]).intent for text in expected} == (
         expected
     )
+
+
+@pytest.mark.parametrize("text", ["wrong window, ignore that", "you've stolen my heart"])
+def test_a_harsh_word_near_her_is_not_always_criticism(chat, encoder, text):
+    assert Message.objects.get(pk=chat.say(text)["id"]).intent != "criticism"
 
 
 def test_a_question_about_her_gets_the_line_that_answers_it(chat, either_reader):

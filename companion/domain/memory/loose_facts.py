@@ -19,6 +19,7 @@ from companion.domain.memory.grammar import Clause, Parser, sentences
 from companion.domain.memory.lexicon import PLAYER
 
 MIN_PROBABILITY = 0.5
+MIN_BY_WORDING = 0.7  # without the encoder, "I'm a mess" looks much like "I'm a nurse"
 MAX_SENTENCES = 6  # each may cost a run of the encoder
 
 _ATTRIBUTES = {
@@ -40,6 +41,7 @@ def loose_facts(
     """Those in the sentences of which the patterns, which `found` is from, made nothing."""
     if found.denials or parser.is_joke(text):
         return
+    least = MIN_PROBABILITY if encoder else MIN_BY_WORDING
     for sentence in sentences(text)[:MAX_SENTENCES]:
         clauses = parser.clauses(sentence)
         if any(fact.text in sentence for fact in found.facts):
@@ -50,7 +52,7 @@ def loose_facts(
             continue
         votes, grammar = classify(sentence), clauses[0].grammar
         label = max(votes, key=votes.__getitem__)
-        if label not in _ATTRIBUTES or votes[label] < MIN_PROBABILITY:
+        if label not in _ATTRIBUTES or votes[label] < least:
             continue
         attribute, category = _ATTRIBUTES[label], ""
         is_negated = any(grammar["negation"].search(clause.plain) for clause in clauses)
