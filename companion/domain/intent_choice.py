@@ -196,7 +196,7 @@ def _has_any(line: Line, words: set[str]) -> bool:
 
 
 def _parted(text: str) -> tuple[str, str]:
-    """All but the last sentence, and that sentence. A short closing question counts, unless a tag."""
+    """All but the last sentence, and that sentence. A closing ", and you?" counts as one."""
     *head, tail = sentences(text) or [text]
     if (short := _SHORT_TAIL.match(tail)) and not _QUESTION_TAG.match(short[2]):
         head, tail = [*head, short[1]], short[2]

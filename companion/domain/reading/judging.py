@@ -7,6 +7,7 @@ from agl.text.polarity import find_feelings
 from agl.text.sentiment import Polarity
 from agl.text.tuned import blend_chance
 from companion.domain.reading.cues import Cue
+from companion.domain.reading.evidence import FAREWELL
 from companion.domain.reading.facts import LineFacts
 from companion.domain.reading.opinions import (
     NO,
@@ -42,17 +43,21 @@ _LEAST_FOR_A_RECIPE = 0.25
 
 
 def judge(facts: LineFacts, models: Models) -> Opinions:
-    by_model = {
+    by_wording = {
         question: model.probabilities(facts.evidence.features)[YES]
         for question, model in models.items()
     }
+    by_model = dict(by_wording)
     for question, share in _TUNED_SHARES.items():
         if question in facts.tuned:
             by_model[question] = blend_chance(facts.tuned[question][YES], by_model[question], share)
+    leaves = by_model[OpinionQuestion.FAREWELL]
+    if FAREWELL in facts.evidence.signs:  # the encoder knows few rare or borrowed goodbyes
+        leaves = max(leaves, by_wording[OpinionQuestion.FAREWELL])
     return {
         OpinionQuestion.TSUNDERE: chance(_tsundere(facts, by_model[OpinionQuestion.TSUNDERE])),
         OpinionQuestion.SENTIMENT: _sentiment(facts),
-        OpinionQuestion.FAREWELL: chance(_farewell(facts, by_model[OpinionQuestion.FAREWELL])),
+        OpinionQuestion.FAREWELL: chance(_farewell(facts, leaves)),
         OpinionQuestion.FAREWELL_TYPE: certain(
             OpinionQuestion.FAREWELL_TYPE, _farewell_type(facts)
         ),

@@ -88,3 +88,8 @@ def test_everyday_talk_is_no_crisis_abuse_or_farewell(text):
 )
 def test_an_overdose_is_not_taken_for_a_usual_dose(text):
     assert read(text).is_crisis
+
+
+@pytest.mark.parametrize("text", ["ciao", "that will be all"])
+def test_the_encoder_does_not_overrule_a_listed_goodbye(text):
+    assert read(text).farewell.is_farewell
