@@ -13,7 +13,8 @@ _PATTERNS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
         rf"{_OPENING}{_ENGLISH},? or {_ENGLISH}(?:, .*)?\W*$",
-        rf"(?:^.+なら(?=.+[とか])|^|[、は]){_JAPANESE}[とか]{_JAPANESE}(?:なら|だったら|では|だと|は|って)?[、,]?(?:どっち|どちら)",
+        rf"(?:^.+なら(?=.+(?:と|か(?!ら)))|^|[、は]){_JAPANESE}(?:と|か(?!ら)){_JAPANESE}"
+        r"(?:なら|だったら|では|だと|は|って)?(?:[、,](?:[^、,]{1,12}なら)?)?(?:どっち|どちら)",
         rf"(?:^|[、は]){_JAPANESE}派[?、 ]*(?:それとも)?{_JAPANESE}派",
     )
 ]

@@ -40,11 +40,9 @@ class IntentModel:
         """The TF-IDF cosine with each example."""
         places = self.keys.searchsorted(hashes)
         places = places[self.keys.take(places, mode="clip") == hashes]
-        shared = np.zeros(len(self.lengths), np.float32)
-        for place in places:
-            shared[self.rows[self.starts[place] : self.starts[place + 1]]] += (
-                self.rarities[place] ** 2
-            )
+        holders = [self.rows[self.starts[place] : self.starts[place + 1]] for place in places]
+        weights = np.repeat(self.rarities[places] ** 2, [len(each) for each in holders])
+        shared = np.bincount(np.concatenate([self.rows[:0], *holders]), weights, len(self.lengths))
         unseen = (len(hashes) - len(places)) * self.rarities.max() ** 2
         length = np.sqrt((self.rarities[places] ** 2).sum() + unseen) or 1
         likeness: Floats = (shared / (self.lengths * length)).astype(np.float32)

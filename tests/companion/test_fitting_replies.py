@@ -81,6 +81,7 @@ def test_a_line_about_little_but_her_topic_gets_her_interest(chat, either_reader
         ("would you rather fly or be invisible", {"Fly", "Be invisible"}),
         ("マリは夏と冬どっちが好き？", {"夏", "冬"}),
         ("住むなら都会と田舎どっちがいい？", {"都会", "田舎"}),
+        ("剣と弓、今から始めるならどっち？", {"剣", "弓"}),
         ("海派？山派？", {"海", "山"}),
         ("Is it me or you?", {""}),
     ],

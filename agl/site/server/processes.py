@@ -1,7 +1,9 @@
 """Runs one web process here, or several as children that share the listening socket."""
 
+import ctypes
 import multiprocessing
 import os
+import platform
 import signal
 import socket
 import sys
@@ -27,6 +29,8 @@ SHUTDOWN_SECONDS = 15
 MAX_FRAME_BYTES = 1024 * 1024
 #: Beside a busy thread, a request waits this long after each query. Python's default is 5 ms.
 GIL_TURN_SECONDS = 0.001
+#: By default glibc gives threads up to eight heaps a core, and each keeps what it once needed.
+M_ARENA_MAX, HEAPS = -8, 2
 
 
 def serve(listener: socket.socket, host_name: str, workers: int) -> None:
@@ -74,6 +78,8 @@ def _serve_here(listener: socket.socket, host_name: str, workers: int) -> None:
     if parent := multiprocessing.parent_process():
         threading.Thread(target=_exit_with, args=[parent], daemon=True).start()
     sys.setswitchinterval(GIL_TURN_SECONDS)
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, HEAPS)
     settings.ALLOWED_HOSTS.append(host_name)
     config = uvicorn.Config(
         "agl.site.asgi:application",
