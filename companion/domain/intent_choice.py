@@ -10,7 +10,13 @@ from dataclasses import dataclass
 
 from agl.text.line import Line
 from agl.text.resources import english_ranks
-from companion.domain.intents import QUESTIONS_ABOUT_HER, TROUBLES, Intent, clear_polarity
+from companion.domain.intents import (
+    FAREWELLS,
+    QUESTIONS_ABOUT_HER,
+    TROUBLES,
+    Intent,
+    clear_polarity,
+)
 from companion.domain.languages import LANGUAGES
 from companion.domain.memory.grammar import sentences
 from companion.domain.reading import Polarity, Reading, Target
@@ -179,7 +185,7 @@ def _chances(
 
 def _unlikely(line: Line, reading: Reading, is_question: bool) -> set[Intent]:
     # A farewell that the reading has found never gets this far.
-    unlikely = {Intent.GOODBYE, Intent.GOODNIGHT, *_AGAINST.get(clear_polarity(reading), ())}
+    unlikely = {*FAREWELLS, *_AGAINST.get(clear_polarity(reading), ())}
     if is_question:
         unlikely |= _STATEMENTS
     elif reading.language == "en" and (line.text.endswith((".", "!")) or not _has_any(line, _HER)):

@@ -108,6 +108,7 @@ class Intent(StrEnum):
     OFFER = "offer"  # to tell or show her something
 
 
+FAREWELLS = frozenset({Intent.GOODBYE, Intent.GOODNIGHT})
 # The player's own troubles, which are never about her.
 TROUBLES = frozenset(
     {

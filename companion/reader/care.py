@@ -15,7 +15,6 @@ from agl.text.features import Features, ngrams
 from agl.text.line import Line
 from companion.domain.care_detection import OTHER, CarePhrases, care_intent
 from companion.domain.intents import Intent
-from companion.domain.languages import LANGUAGES
 from companion.domain.reading import Reading
 from companion.domain.reading.crisis import PlainStatements, passages
 from companion.domain.reading.opinions import YES
@@ -115,7 +114,8 @@ def _fit(
     sample = filter(is_ordinary, rows[:_FIRST_ROWS])
     examples += (Example(_features(text, encoder), OTHER, weight) for text in sample)
     first = classifier.train(examples, penalty=_PENALTY, min_count=3)
-    for text in (*rows[_FIRST_ROWS:], *_players_chat()):
+    players_chat = (text for _, text in intents.labelled_examples())
+    for text in (*rows[_FIRST_ROWS:], *players_chat):
         features = _features(text, encoder)
         if first.probabilities(features)[OTHER] < _NEAR_MISS and is_ordinary(text):
             examples.append(Example(features, OTHER, weight))
@@ -125,11 +125,6 @@ def _fit(
 def harmless_sentences() -> list[str]:
     """Those of the long examples that are no crisis, as `crisis_by_meaning` will see them."""
     return [sentence for text in table(CRISIS)[OTHER] for sentence in passages(text)[1:]]
-
-
-def _players_chat() -> list[str]:
-    by_intent = (intents.examples(language) for language in LANGUAGES)
-    return [text for each in by_intent for texts in each.values() for text in texts]
 
 
 def _own_kinds() -> Labelled:

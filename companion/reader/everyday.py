@@ -7,13 +7,12 @@ from collections.abc import Iterator
 
 from agl.text.line import Line
 from agl.text.sentiment import Polarity
-from companion.domain.intents import QUESTIONS_ABOUT_HER, TROUBLES, Intent
+from companion.domain.intents import FAREWELLS, QUESTIONS_ABOUT_HER, TROUBLES, Intent
 from companion.domain.languages import LANGUAGES
 from companion.domain.reading import Target
 from companion.reader import intents
 from companion.reader.examples import LabelledLine, labelled_lines
 
-FAREWELLS = {Intent.GOODBYE, Intent.GOODNIGHT}
 # Some of their lines are rude, or farewells, and some are not.
 _MIXED = {
     *(Intent.CRITICISM, Intent.REPEATING, Intent.WANTS_SPACE, Intent.FLIRTING),

@@ -12,12 +12,13 @@ from agl.text.encoder.tuning_example import TuningExample
 from agl.text.harsh import HarshKind, find_harsh_phrases
 from agl.text.line import Line
 from agl.text.sentiment import Polarity
+from companion.domain.intents import FAREWELLS
 from companion.domain.reading import Target
 from companion.domain.reading.cues import Cue
 from companion.domain.reading.evidence import FAREWELL
 from companion.domain.reading.opinions import NO, YES, answer
 from companion.reader import care, intents
-from companion.reader.everyday import FAREWELLS, everyday_lines
+from companion.reader.everyday import everyday_lines
 from companion.reader.examples import LabelledLine, training_lines
 from companion.reader.pipeline import gather
 from companion.reader.resources import LANGUAGES
@@ -164,6 +165,8 @@ def _everyday_chat() -> Iterator[tuple[Line, Labels]]:
             labels |= {"farewell": (YES, 0.4), "crisis": (NO, 0.4)}
         if tenth(text):
             labels["intent"] = (intent, 1.0)
+        if not labels:
+            continue
         # Half as players type it, with no closing mark. In Japanese that can change the sense.
         bare = Line.of(text.rstrip(".!?") or text) if text.isascii() else line
-        yield from [(line, labels), (bare, labels)] * (_INTENT_REPEATS // 2) if labels else ()
+        yield from [(line, labels), (bare, labels)] * (_INTENT_REPEATS // 2)
